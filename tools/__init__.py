@@ -1,0 +1,1 @@
+"""What turns the notebooks into the package, the README and the site. Not shipped."""
