@@ -1,4 +1,4 @@
-"""A notebook in a real JupyterLab: run it, move a slider, and see the picture change."""
+"""A notebook in a real JupyterLab: run it, move a slider, see the picture change."""
 
 import json
 import os

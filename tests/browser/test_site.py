@@ -57,7 +57,7 @@ def test_page_reads_well(page, site, screenshot, name):
     screenshot(name)
     links = each(page, "a[href]", "e.hostname == '127.0.0.1' && e.href")
     prose = """(e = e.cloneNode(true),
-        e.querySelectorAll('.math, code').forEach(part => part.remove()), e.textContent)"""
+        e.querySelectorAll('.math, code').forEach(x => x.remove()), e.textContent)"""
     texts = each(page, "main :is(p, li, td, th, figcaption, h1, h2, h3)", prose)
     # KaTeX shows a command that it does not know in its error colour.
     typeset = "e.querySelector('.katex') && !e.innerHTML.includes('#cc0000')"
