@@ -15,6 +15,7 @@ format:
       url: https://cdn.jsdelivr.net/npm/katex@0.16.47/dist/
 
 lang: en-GB
+tbl-colwidths: false
 
 website:
   title: mlm_nbdev

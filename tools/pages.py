@@ -31,6 +31,13 @@ def fold_source(cell):
         del cell["source"]
 
 
+def inline_tables(cell):
+    """Pass HTML outputs as Markdown, or Quarto loads RequireJS and jQuery for them."""
+    for output in cell.get("outputs", []):
+        if html := output.get("data", {}).pop("text/html", None):
+            output.data["text/markdown"] = "```{=html}\n" + "".join(html) + "\n```"
+
+
 class RunReference(Processor):
     """Run the API reference, so that it shows today's docstrings."""
 

@@ -2,10 +2,11 @@
 
 import inspect
 import re
+import textwrap
 from functools import cache
 from itertools import groupby
 
-from docstring_parser import DocstringExample, DocstringParam, DocstringReturns
+from docstring_parser.common import DocstringExample
 from docstring_parser.numpydoc import parse
 
 import mlm_nbdev
@@ -40,7 +41,8 @@ def call(name, value):
         for parameter in inspect.signature(value).parameters.values()
         if parameter.name != "self"
     )
-    return f"```python\n{name}{bare}\n```"
+    text = textwrap.fill(f"{name}{bare}", 76, subsequent_indent="    ")
+    return f"```python\n{text}\n```"
 
 
 def entry(item):
@@ -53,13 +55,15 @@ def entry(item):
         return "\n".join(
             filter(None, ["```python", item.snippet, output, "```", prose])
         )
-    if isinstance(item, DocstringParam | DocstringReturns):
+    if hasattr(item, "type_name"):
         name = getattr(item, "arg_name", None) or getattr(item, "return_name", None)
         kind = item.type_name or ""
         if getattr(item, "is_optional", False):
             kind += f", default {item.default}" if item.default else ", optional"
         term = f"**`{name}`** {kind}" if name else kind
-        return f"{term}\n:   {' '.join(text.split())}" if text else term
+        text = f"{term}\n:   {' '.join(text.split())}" if text else term
+        # An option such as "auto" is code, and keeps its straight quotes.
+        return re.sub(r'`[^`]*`|("\w+")', lambda m: f"`{m[1]}`" if m[1] else m[0], text)
     return text
 
 
