@@ -150,7 +150,7 @@ GENERATORS: dict[str, Any] = {
     "checkerboard": make_checkerboard,
 }
 
-# %% ../nbs/datasets.ipynb #dbd622a8
+# %% ../nbs/datasets.ipynb #3a4e567d
 def _vertebral_table(rows: list[list[str]]) -> pd.DataFrame:
     features = [
         "pelvic_incidence",
@@ -183,7 +183,7 @@ def _table(name: str, as_authors: bool, folder: Path | None) -> pd.DataFrame:
         X, y = GENERATORS[name](random_state=0)
         return pd.DataFrame({"x1": X[:, 0], "x2": X[:, 1], "class": y})
     if name in ARCHIVES:
-        parts = read_folder(folder or fetch(name), ARCHIVES[name])
+        parts = read_folder(folder, ARCHIVES[name]) if folder else fetch(name)
         rows = [row for part in parts.values() for row in part]
         if name == "vertebral":
             return _vertebral_table(rows)

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['UCI', 'AMINO_ACIDS', 'ARCHIVES', 'Archive', 'parse_rows', 'read_bytes', 'read_folder', 'fetch']
 
-# %% ../nbs/downloads.ipynb #1893a378
+# %% ../nbs/downloads.ipynb #58586015
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
@@ -19,7 +20,7 @@ from zlib import error as ZlibError
 
 from platformdirs import user_cache_path
 
-# %% ../nbs/downloads.ipynb #4b6ccaa5
+# %% ../nbs/downloads.ipynb #4a2bfcfd
 @dataclass(frozen=True)
 class Archive:
     """Where a data set is published, and what its files hold."""
@@ -40,7 +41,7 @@ ARCHIVES = {
     "vertebral": Archive(
         f"{UCI}/00212/vertebral_column_data.zip",
         {"column_3C.dat": 310},
-        (r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:E[-+]?\d+)?",) * 6 + ("DH|SL|NO",),
+        (r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:E[-+]?\d\d?)?",) * 6 + ("DH|SL|NO",),
         "63.03 22.55 39.61 40.48 98.67 -0.25 DH",
     ),
     "hiv": Archive(
@@ -51,22 +52,32 @@ ARCHIVES = {
             "impensData.txt": 947,
             "schillingData.txt": 3272,
         },
-        (f"[{AMINO_ACIDS}]{{8}}", r"[-+]?1(?:[.,]0+)?"),
+        (f"[{AMINO_ACIDS}]{{8}}", r"[-+]?1(?:\.0+)?(?:E\+?0+)?"),
         "AAAKFERQ,-1",
     ),
 }
 
-# %% ../nbs/downloads.ipynb #8df6a9cf
+# %% ../nbs/downloads.ipynb #c4a30f6d
 def parse_rows(content: bytes, archive: Archive, name: str) -> list[list[str]]:
     """The fields of each row in the archive's file `name`, in upper case."""
-    separators = " \t,;|\"'\N{NO-BREAK SPACE}"
-    row = re.compile(f"[{separators}]+".join(f"({field})" for field in archive.fields))
-    rows, strays = [], []
+    row = re.compile(" ".join(f"(?:{field})" for field in archive.fields))
+    rows: list[list[str]] = []
+    strays = []
     for number, line in enumerate(content.decode("utf-8-sig").splitlines(), 1):
-        if match := row.fullmatch(text := line.strip(separators).upper()):
-            rows.append([field.replace(",", ".") for field in match.groups()])
-        elif text:
-            strays.append((not rows, number, line))
+        text = line.upper().replace("\N{MINUS SIGN}", "-")
+        # A comma is a decimal mark if the row is complete without splitting there.
+        for field in (r"""[^\s;|"']+""", r"""[^\s;|"',]+"""):
+            fields = [
+                item.strip(",").replace(",", ".")
+                for item in re.findall(field, text)
+                if item.strip(",")
+            ]
+            if row.fullmatch(" ".join(fields)):
+                rows.append(fields)
+                break
+        else:
+            if fields:
+                strays.append((not rows, number, line))
     if len(rows) == archive.rows[name]:
         return rows
     problem = f"found {len(rows)} rows where there should be {archive.rows[name]}"
@@ -107,29 +118,29 @@ def read_folder(folder: Path, archive: Archive) -> dict[str, list[list[str]]]:
             raise ValueError(f"Cannot read {name} in {folder}: {error}.") from error
     return files
 
-# %% ../nbs/downloads.ipynb #3fb6817f
-def fetch(name: str) -> Path:
-    """The cache folder that holds the archive of data set `name`, once downloaded."""
+# %% ../nbs/downloads.ipynb #72770d0c
+def fetch(name: str) -> dict[str, list[list[str]]]:
+    """The rows of each file of data set `name`, downloaded unless they are cached."""
     archive = ARCHIVES[name]
     cache = Path(os.environ.get("MLM_NBDEV_CACHE") or user_cache_path("mlm_nbdev"))
     folder = cache.expanduser() / name
-    if (folder / archive.filename).exists():
-        return folder
+    with suppress(OSError, ValueError):  # not cached yet, or damaged since
+        return read_folder(folder, archive)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:
             download = Path(scratch, archive.filename)
             with urlopen(archive.url, timeout=30) as reply, download.open("wb") as file:
                 copyfileobj(reply, file)
-            read_folder(download.parent, archive)
+            files = read_folder(download.parent, archive)
             download.replace(folder / archive.filename)
     except (OSError, HTTPException, ValueError) as error:
-        reason = error
+        reason = str(error)
         if isinstance(error, ValueError):
-            reason = ValueError(f"it is incomplete or not the data ({error.__cause__})")
+            reason = f"it is incomplete or not the data ({error.__cause__})"
         raise OSError(
             f"Could not download {name} from {archive.url}: {reason}. Nothing was "
             "cached. Try again, or save the archive in a folder and name that folder "
             "(data_dir in Python, --data-dir on the command line)."
         ) from error
-    return folder
+    return files
