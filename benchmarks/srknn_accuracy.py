@@ -51,7 +51,10 @@ def compare():
     for group, names in {"benchmark": CLASSIFICATION, "unseen": UNSEEN}.items():
         for name in names:
             scores = pd.DataFrame(
-                {key: model.score(X_test, y_test) for key, model in fitted(X, y).items()}
+                {
+                    key: model.score(X_test, y_test)
+                    for key, model in fitted(X, y).items()
+                }
                 for X, X_test, y, y_test in splits(name)
             )
             yield {"set": name, "group": group, "splits": len(scores), **scores.mean()}

@@ -1,6 +1,5 @@
 """SR-kNN's prediction time beside that of scikit-learn's kNN."""
 
-import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.data import CLASSIFICATION, split
@@ -11,7 +10,6 @@ from mlm_nbdev.srknn.classifier import SRKNNClassifier
 def compare():
     for name in CLASSIFICATION:
         X, X_test, y, _ = split(name)
-        X, X_test = (pd.DataFrame(part).add_prefix("x") for part in (X, X_test))
         SRKNNClassifier().fit(X[:50], y[:50])  # compile, or load the compiled code
         model, fit_seconds = timed(SRKNNClassifier().fit, X, y)
         k = round(model.predict_k(X_test).mean())

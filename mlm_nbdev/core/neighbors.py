@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Shortlist', 'NeighborSearch']
 
-# %% ../../nbs/core/neighbors.ipynb #a046fa61
+# %% ../../nbs/core/neighbors.ipynb #d8c0d812
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from .blocks import Array, Floats, Indices, row_blocks
+from .threads import map_blocks
 
 # %% ../../nbs/core/neighbors.ipynb #c0b58027
 def _reach(distances: Floats, slack: Floats) -> Floats:
@@ -42,7 +43,7 @@ def _settle_ties(
         distances[tied], indices[tied] = level, np.sort(keys, axis=1) & (2**40 - 1)
     return distances, indices
 
-# %% ../../nbs/core/neighbors.ipynb #51abae31
+# %% ../../nbs/core/neighbors.ipynb #d029c483
 Shortlist: TypeAlias = tuple[Floats, Indices, Floats]
 
 
@@ -64,22 +65,33 @@ def _measure_all(points: Floats, X: Floats, size: int) -> Shortlist:
 
 
 def _walk_tree(tree: KDTree, X: Floats, size: int) -> Shortlist:
-    distances, indices = tree.query(X, size, workers=-1 if len(X) > 1000 else 1)
+    distances, indices = tree.query(X, size)
     return distances, indices, distances[:, -1]
 
-# %% ../../nbs/core/neighbors.ipynb #c4e36dee
-def _lowest(scores: Array, size: int) -> Indices:
-    """The columns of each row's `size` lowest scores, the highest of them last."""
+# %% ../../nbs/core/neighbors.ipynb #b7a51e06
+def _partition(
+    scores: Array, columns: Indices, size: int, mask: int
+) -> tuple[Indices, Floats]:
+    """The `columns` of each row's `size` lowest scores, and a floor for the rest."""
+    keys = scores.astype(np.float64).view(np.int64)
+    keys &= ~mask
+    keys |= columns
+    keys.partition(size - 1, axis=1)
+    return keys[:, :size] & mask, (keys[:, size - 1] & ~mask).view(np.float64)
+
+
+def _lowest(scores: Array, size: int) -> tuple[Indices, Floats]:
+    """The same for whole rows, by way of the groups' minima."""
     n_rows, width = scores.shape
-    depth = 2 ** min(6, int(np.log2(width / size) / 2))
+    mask, depth = 2 ** width.bit_length() - 1, 2 ** int(np.log2(width / size) / 2)
+    depth = min(depth, 64)
     if depth == 1:
-        return scores.argpartition(size - 1, axis=1)[:, :size]
+        return _partition(scores, np.arange(width), size, mask)
     minima = scores.reshape(n_rows, depth, -1).min(axis=1)
-    groups = minima.argpartition(size - 1, axis=1)[:, None, :size]
-    columns = groups + np.arange(0, width, width // depth)[:, None]
+    groups, _ = _partition(minima, np.arange(width // depth), size, mask)
+    columns = groups[:, None] + np.arange(0, width, width // depth)[:, None]
     columns = columns.reshape(n_rows, -1)
-    best = _take(scores, columns).argpartition(size - 1, axis=1)[:, :size]
-    return _take(columns, best)
+    return _partition(_take(scores, columns), columns, size, mask)
 
 
 class _Screen:
@@ -95,26 +107,25 @@ class _Screen:
         centred /= self.scale
         self.shrink = 1 - (n_features + 8) * float(np.finfo(dtype).eps)
         # Rows that are never chosen pad the points to a whole number of groups.
-        self.factor = np.zeros((n_points + -n_points % 64, n_features + 1), dtype)
-        self.factor[:n_points, :-1] = centred
+        self.factor = np.zeros((n_points + -n_points % 64, n_features + 2), dtype)
+        self.factor[:n_points, :-2], self.factor[:n_points, -2] = centred, 1
         self.factor[:n_points, -1] = self.shrink * np.vecdot(centred, centred)
         self.factor[n_points:, -1] = 1e30
 
     def __call__(self, X: Floats, size: int) -> Shortlist:
         # Pulling a remote query in avoids overflow, and only lowers its bounds.
         centred = ((X - self.centre) / self.scale).clip(-1e9, 1e9)
-        left = np.ones((len(X), X.shape[1] + 1), self.factor.dtype)
-        left[:, :-1] = -2 * centred
-        scores = left @ self.factor.T
-        indices = _lowest(scores, size)
-        bound = _take(scores, indices[:, -1:])[:, 0].astype(np.float64)
-        bound += self.shrink * np.vecdot(centred, centred) - 1e-30  # for underflow
+        left = np.ones((len(X), X.shape[1] + 2), self.factor.dtype)
+        left[:, :-2] = -2 * centred
+        left[:, -2] = self.shrink * np.vecdot(centred, centred)
+        indices, bound = _lowest(left @ self.factor.T, size)
+        bound -= 1e-30  # what underflow can hide
         gaps = self.points.take(indices, axis=0)
         gaps -= X[:, None]
         distances = np.sqrt(np.einsum("ijk,ijk->ij", gaps, gaps))
         return *_sort(distances, indices), self.scale * np.sqrt(bound.clip(0))
 
-# %% ../../nbs/core/neighbors.ipynb #325a7c34
+# %% ../../nbs/core/neighbors.ipynb #2c8d45d0
 class NeighborSearch:
     """Exact Euclidean nearest neighbours among fixed points.
 
@@ -139,7 +150,7 @@ class NeighborSearch:
         # The rounding of a constant feature moves every distance alike.
         self._rounding = 2 * np.finfo(float).eps * (self.points != points[0]).any(0)
         self._shortlist: Callable[[Floats, int], Shortlist]
-        self._has_tree = n_features <= max(3, np.log2(n_points) - 7)
+        self._has_tree = n_features <= max(3, np.log2(n_points) - 8)
         if self._has_tree:
             tree = KDTree(self.points, leafsize=16, balanced_tree=False)
             self._shortlist = partial(_walk_tree, tree)
@@ -154,28 +165,43 @@ class NeighborSearch:
         if not 1 <= k <= len(self.points):
             raise ValueError(f"k must be from 1 to {len(self.points)}, got {k}.")
         X = np.asarray(X, dtype=np.float64)
-        distances, indices = np.empty((len(X), k)), np.empty((len(X), k), np.intp)
-        pending = np.arange(len(X))
-        size, shortlist = k + 3 + k // 4, self._shortlist
-        while True:
-            size = min(size, len(self.points))
-            method, width = shortlist, size * (X.shape[1] + 4)
-            if 2 * size > len(self.points) or len(pending) * self.points.size < 2**16:
-                method, width = partial(_measure_all, self.points), 4 * len(self.points)
-            elif not self._has_tree:
-                width += len(self.points) // 2
-            final = np.empty(len(pending), dtype=bool)
-            for block in row_blocks(len(pending), width):
-                rows = pending[block]
-                queries = X[rows]
-                found, nearest, horizon = method(queries, size)
-                rounding = queries * self._rounding
-                slack = np.sqrt(np.vecdot(rounding, rounding))[:, None]
-                found, nearest = _settle_ties(found, nearest, slack)
-                distances[rows], indices[rows] = found[:, :k], nearest[:, :k]
-                final[block] = _reach(found[:, k - 1], slack[:, 0]) < horizon
-            if size == len(self.points) or final.all():
-                return distances, indices
-            pending, size = pending[~final], 4 * size
-            if shortlist is self._shortlist and not self._has_tree:
+        answer = np.empty((len(X), k)), np.empty((len(X), k), np.intp)
+        pending, size = np.arange(len(X)), k + 2 + k // 8
+        shortlist = self._shortlist
+        while len(pending := self._attempt(X, pending, size, shortlist, *answer)):
+            struggling = len(pending) > 32 + len(X) // 4 or size > 4 * k + 8
+            if struggling and shortlist is self._shortlist and not self._has_tree:
                 shortlist = _Screen(self.points, np.float64)
+            size *= 3
+        return answer
+
+    def _attempt(
+        self,
+        X: Floats,
+        pending: Indices,
+        size: int,
+        shortlist: Callable[[Floats, int], Shortlist],
+        distances: Floats,
+        indices: Indices,
+    ) -> Indices:
+        """Answer the `pending` rows from shortlists; return those not yet final."""
+        n_points, k = len(self.points), distances.shape[1]
+        size, final = min(size, n_points), np.empty(len(pending), dtype=bool)
+        width = size * (X.shape[1] + 4)
+        if 2 * size > n_points or len(pending) * self.points.size < 2**16:
+            shortlist, width = partial(_measure_all, self.points), 4 * n_points
+        elif not self._has_tree:
+            width += min(n_points // 2, 2**17)  # a product needs a few rows at least
+
+        def work(block: slice) -> None:
+            rows = pending[block]
+            queries = X[rows]
+            found, nearest, horizon = shortlist(queries, size)
+            rounding = queries * self._rounding
+            slack = np.sqrt(np.vecdot(rounding, rounding))[:, None]
+            found, nearest = _settle_ties(found, nearest, slack)
+            distances[rows], indices[rows] = found[:, :k], nearest[:, :k]
+            final[block] = _reach(found[:, k - 1], slack[:, 0]) < horizon
+
+        map_blocks(work, list(row_blocks(len(pending), max(width, 2**12))))
+        return pending[~final & (size < n_points)]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SRKNNClassifier']
 
-# %% ../../nbs/srknn/classifier.ipynb #a78c9a23
+# %% ../../nbs/srknn/classifier.ipynb #109ad5e4
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from ..core.blocks import Array, Floats, Indices, for_each_block, row_blocks
+from ..core.blocks import Array, Floats, Indices, row_blocks
 from mlm_nbdev.core.checks import (
     atomic,
     check_number,
@@ -22,6 +22,7 @@ from mlm_nbdev.core.checks import (
     check_training_data,
 )
 from ..core.lazy import rowwise
+from ..core.threads import map_blocks
 from .representation import check_penalties
 from mlm_nbdev.srknn.tree import (
     centre_and_scale,
@@ -32,7 +33,7 @@ from mlm_nbdev.srknn.tree import (
 )
 from .tuning import MAX_SOLVED, WEIGHTS, Voters, choose, sample
 
-# %% ../../nbs/srknn/classifier.ipynb #c02a7b49
+# %% ../../nbs/srknn/classifier.ipynb #ff09123a
 class SRKNNClassifier(ClassifierMixin, BaseEstimator):
     """Nearest neighbours with a k for each point, learnt by self-representation.
 
@@ -160,13 +161,16 @@ class SRKNNClassifier(ClassifierMixin, BaseEstimator):
 
     def _count_votes(self, X: Array, out: Array, keep: Callable[..., Array]) -> Array:
         k = self._read_k(X)
+        order = k.argsort(kind="stable")  # a block costs as much as its largest k
 
         def work(block: slice) -> None:
-            queries = np.array(X[block], dtype=np.float64, order="C")
-            near = self._voters.nearest(queries, k[block].max())
-            out[block] = keep(self._voters.poll(queries, near, k[block], self.weights_))
+            rows = order[block]
+            queries = np.ascontiguousarray(X[rows], dtype=np.float64)
+            near = self._voters.nearest(queries, k[rows[-1]])
+            out[rows] = keep(self._voters.poll(queries, near, k[rows], self.weights_))
 
-        for_each_block(work, len(X), 8 * int(k.max()) + X.shape[1] + len(self.classes_))
+        width = 8 * int(k.max()) + X.shape[1] + len(self.classes_)
+        map_blocks(work, list(row_blocks(len(X), max(width, 2**13))))
         return out
 
     @rowwise

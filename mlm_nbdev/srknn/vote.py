@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from ..core.blocks import Floats, Indices
 
-# %% ../../nbs/srknn/vote.ipynb #4a4332a6
+# %% ../../nbs/srknn/vote.ipynb #285f3b8f
 def allot_seats(copies: Floats, k: Indices) -> Floats:
     """How many of each query's `k` seats go to each neighbour, nearest first."""
     taken = copies.cumsum(axis=1) - copies
@@ -19,9 +19,14 @@ def allot_seats(copies: Floats, k: Indices) -> Floats:
 
 
 def _tally(neighbors: Indices, weights: Floats, classes: csr_array) -> Floats:
+    n_points, S = classes.shape
+    if classes.nnz == n_points:  # each point has one class: simply count
+        cells = classes.indices.take(neighbors) + S * np.arange(len(weights))[:, None]
+        totals = np.bincount(cells.ravel(), weights.ravel(), S * len(weights))
+        return totals.reshape(-1, S).astype(np.float64, copy=False)
     starts = np.arange(0, weights.size + 1, weights.shape[1], dtype=np.int32)
     parts = weights.ravel(), neighbors.astype(np.int32).ravel(), starts
-    return (csr_array(parts, (len(weights), classes.shape[0])) @ classes).toarray()
+    return (csr_array(parts, (len(weights), n_points)) @ classes).toarray()
 
 
 TIE_BREAKERS = 2

@@ -11,37 +11,58 @@ import numpy as np
 from ..core.blocks import Floats, Indices
 from .solver import compiled, dot, subtract
 
-# %% ../../nbs/srknn/weights.ipynb #a1643249
+# %% ../../nbs/srknn/weights.ipynb #8a612a88
+@compiled
+def _solve(stack: Floats, m: int, n: int, p: Floats, b: Floats, column: Floats) -> None:
+    """Overwrite `b` with `(SᵀS + diag(p))⁻¹ b`, for `S = stack[:m, :n]`."""
+    span = n + -n % 8  # whole vectors of the processor are quicker
+    for j in range(n):  # U is built beneath S, with 1 / its diagonal on the diagonal
+        row, rest = stack[m + j], b[j]
+        for i in range(m):
+            column[i] = -stack[i, j]
+        for i in range(j):
+            column[m + i] = stack[m + i, j]
+            rest -= stack[m + i, j] * b[i]
+        for i in range(span):
+            row[i] = 0.0
+        subtract(row, column, stack, m + j, span)
+        inverse = 1 / np.sqrt(max(row[j], 0.0) + p[j])
+        for i in range(span):
+            row[i] = row[i] * inverse if j < i < n else 0.0
+        row[j], b[j] = inverse, rest * inverse
+    for j in range(n - 1, -1, -1):
+        rest = b[j]
+        for i in range(j + 1, n):
+            rest -= stack[m + j, i] * b[i]
+        b[j] = rest * stack[m + j, j]
+
+
 @compiled
 def _rebuild(
     points: Floats, X: Floats, neighbors: Indices, penalties: Floats, sizes: Indices
 ) -> Floats:
     """Solve `(A Aᵀ + diag(penalties)) w = 1` on each query's first `sizes` points."""
     D, width = X.shape[1], neighbors.shape[1]
-    padded = width + -width % 8  # whole vectors of the processor are quicker
-    weights = np.zeros(neighbors.shape)
-    stack, column = np.zeros((D + width, padded)), np.empty(D + width)  # Aᵀ above U
+    weights, beta, ones = np.zeros(neighbors.shape), np.empty(D), np.ones(D)
+    stack, column = np.zeros((D + width, min(D, width) + 8)), np.empty(D + width)
     for query in range(len(X)):
-        k, w = sizes[query], weights[query]
-        span = k + -k % 8
-        for j in range(span):
-            point = points[neighbors[query, min(j, k - 1)]]
-            for d in range(D):
-                stack[d, j] = point[d] - X[query, d]
+        k, w, p = sizes[query], weights[query], penalties[query]
+        if k <= D:
+            for j in range(k):
+                w[j] = 1.0
+                for d in range(D):
+                    stack[d, j] = points[neighbors[query, j], d] - X[query, d]
+            _solve(stack, D, k, p, w, column)
+            continue
+        beta[:] = 0.0
         for j in range(k):
-            for i in range(D + j):
-                column[i] = -stack[i, j] if i < D else stack[i, j]
-            row = stack[D + j]
-            row[:] = 0.0
-            subtract(row, column, stack, D + j, span)
-            pivot = np.sqrt(max(row[j], 0.0) + penalties[query, j])
-            for i in range(span):
-                row[i] = row[i] / pivot if i > j else 0.0
-            row[j] = pivot
-            w[j] = (1 - dot(column[D:], w, j)) / pivot
-        for j in range(k - 1, -1, -1):
-            row = stack[D + j]
-            w[j] = (w[j] - dot(row[j + 1 :], w[j + 1 :], k - j - 1)) / row[j]
+            w[j] = root = 1 / np.sqrt(p[j])
+            for d in range(D):
+                stack[j, d] = (points[neighbors[query, j], d] - X[query, d]) * root
+        subtract(beta, w, stack, k, D)
+        _solve(stack, k, D, ones, beta, column)  # which leaves -β
+        for j in range(k):
+            w[j] *= w[j] + dot(stack[j], beta, D)
     return weights
 
 
