@@ -68,7 +68,7 @@ def _walk_tree(tree: KDTree, X: Floats, size: int) -> Shortlist:
     distances, indices = tree.query(X, size)
     return distances, indices, distances[:, -1]
 
-# %% ../../nbs/core/neighbors.ipynb #b7a51e06
+# %% ../../nbs/core/neighbors.ipynb #687476e4
 def _partition(
     scores: Array, columns: Indices, size: int, mask: int
 ) -> tuple[Indices, Floats]:
@@ -102,14 +102,15 @@ class _Screen:
         self.points = points
         sample = np.sort(points[:: 1 + n_points // 32], axis=0)
         self.centre = sample[len(sample) // 2]  # a median: outliers cannot move it
-        centred = points - self.centre
-        self.scale = max(centred.max(), -centred.min()) or 1.0
-        centred /= self.scale
+        extremes = np.array([points.min(axis=0), points.max(axis=0)])
+        self.scale = np.abs(extremes - self.centre).max() or 1.0
         self.shrink = 1 - (n_features + 8) * float(np.finfo(dtype).eps)
         # Rows that are never chosen pad the points to a whole number of groups.
         self.factor = np.zeros((n_points + -n_points % 64, n_features + 2), dtype)
-        self.factor[:n_points, :-2], self.factor[:n_points, -2] = centred, 1
-        self.factor[:n_points, -1] = self.shrink * np.vecdot(centred, centred)
+        for block in row_blocks(n_points, 2 * n_features):
+            centred = (points[block] - self.centre) / self.scale
+            self.factor[block, :-2], self.factor[block, -2] = centred, 1
+            self.factor[block, -1] = self.shrink * np.vecdot(centred, centred)
         self.factor[n_points:, -1] = 1e30
 
     def __call__(self, X: Floats, size: int) -> Shortlist:

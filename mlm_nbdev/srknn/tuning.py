@@ -71,7 +71,7 @@ def soft_error(shares: Floats, truth: csr_array) -> float:
     margins = own - rivals.max(axis=1)
     return float(cells.data @ (1 - np.tanh(10 * margins))) / (2 * len(shares))
 
-# %% ../../nbs/srknn/tuning.ipynb #900c75e1
+# %% ../../nbs/srknn/tuning.ipynb #ab3ca9a7
 WEIGHTS = ("uniform", "distance", "ridge", "local")
 MAX_MEAN_K, MAX_K = 40, 128
 MAX_JUDGED, MAX_SOLVED = 2_000, 50_000
@@ -114,6 +114,11 @@ def choose(
     trials: list[tuple[tuple[float, float], Indices]] = []
     for walk in walks:
         for step, penalties in enumerate(progress(walk, label)):
+            # Overshooting is the dearest trial, so a few rows scout ahead.
+            if step > 0 and len(rows) > 500:
+                scouts = k_for(rows[:: len(rows) // 32], *penalties)
+                if np.median(scouts) > 1.25 * MAX_MEAN_K:
+                    break
             k = k_for(rows, *penalties)
             if step > 0 and (k.mean() > MAX_MEAN_K or k.max() > MAX_K):
                 break
