@@ -146,3 +146,17 @@ def test_progress_only_on_request(capsys):
     assert capsys.readouterr() == ("", "")
     SRKNNClassifier(verbose=True).fit(X, y)
     assert "Self-representation" in capsys.readouterr().err
+
+
+def test_tuning_learns_that_queries_are_repeats():
+    # Arbitrary labels on a small grid: only an equal row says anything.
+    rng = np.random.default_rng(0)
+    table, cells = rng.integers(0, 3, size=(8, 8)), rng.integers(0, 8, size=(250, 2))
+    labels = table[*cells.T]
+    assert SRKNNClassifier().fit(cells, labels).score(cells, labels) == 1
+
+
+def test_data_saved_twice_are_still_smoothed():
+    rows, labels = make_classification(300, n_features=5, flip_y=0.4, random_state=0)
+    model = SRKNNClassifier().fit(np.r_[rows, rows], np.r_[labels, labels])
+    assert model.k_.mean() > 5
