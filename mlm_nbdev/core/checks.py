@@ -27,7 +27,7 @@ from .blocks import Array
 Model = TypeVar("Model")
 Arguments = ParamSpec("Arguments")
 
-# %% ../../nbs/core/checks.ipynb #d9dcc920
+# %% ../../nbs/core/checks.ipynb #d62bb3cb
 def _numeric(X: Array) -> Array:
     # A list that holds None comes through as objects.
     return check_array(X, dtype=float, input_name="X") if X.dtype == object else X
@@ -49,6 +49,15 @@ def check_training_data(
 
 def check_queries(estimator: Any, X: Any) -> Array:
     """Validate `X` for a prediction. It keeps its numeric type."""
+    # For one row the general check costs more than the prediction.
+    if (
+        type(X) is np.ndarray
+        and X.dtype == np.float64
+        and X.shape == (1, getattr(estimator, "n_features_in_", None))
+        and not hasattr(estimator, "feature_names_in_")
+        and np.isfinite(X).all()
+    ):
+        return X
     check_is_fitted(estimator)
     return _numeric(validate_data(estimator, X, reset=False))
 

@@ -38,7 +38,7 @@ def distinct_rows(X: Array) -> tuple[Indices, Indices]:
     inverse[order] = starts[:-1].cumsum() - 1
     return order[starts[:-1]], inverse
 
-# %% ../../nbs/core/rows.ipynb #abc2c2de
+# %% ../../nbs/core/rows.ipynb #c85c03df
 @dataclass
 class Rows:
     """Training rows, with their weights and their positions in the caller's data."""
@@ -81,6 +81,11 @@ class Rows:
     def point_weight(self) -> Floats:
         """The total weight of each point."""
         return np.add.reduceat(self.weight, self.heads)
+
+    @property
+    def point_index(self) -> Indices:
+        """The first position of each point in the caller's data."""
+        return np.minimum.reduceat(self.index, self.heads)
 
     def point_mean(self, values: Floats) -> Floats:
         """Average a row of `values` for each case into one for each point."""
