@@ -134,7 +134,14 @@ def test_given_settings_are_kept_and_the_rest_chosen():
 
 @pytest.mark.parametrize(
     "bad",
-    [{"rho": 0}, {"rho": "big"}, {"mu": -1}, {"weights": None}, {"max_leaf_nodes": 1}],
+    [
+        {"rho": 0},
+        {"rho": "big"},
+        {"mu": -1},
+        {"max_k": 0},
+        {"weights": None},
+        {"max_leaf_nodes": 1},
+    ],
 )
 def test_bad_parameters_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
@@ -160,3 +167,15 @@ def test_data_saved_twice_are_still_smoothed():
     rows, labels = make_classification(300, n_features=5, flip_y=0.4, random_state=0)
     model = SRKNNClassifier().fit(np.r_[rows, rows], np.r_[labels, labels])
     assert model.k_.mean() > 5
+
+
+def test_k_is_bounded_in_a_tight_far_cluster():
+    rows = np.random.default_rng(0).normal(size=(500, 3))
+    rows[:200] += 1e7
+    model = SRKNNClassifier(rho=0.5, mu=1, weights="uniform")
+    labels = rows[:, 0] > rows[:, 1]
+    exact = model.set_params(max_k=None).fit(rows, labels).k_
+    assert exact.max() >= 199
+    for most in (1, 100, 150):
+        capped = model.set_params(max_k=most).fit(rows, labels).k_
+        np.testing.assert_array_equal(capped, exact.clip(1, most))

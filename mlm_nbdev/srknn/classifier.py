@@ -33,7 +33,7 @@ from mlm_nbdev.srknn.tree import (
 )
 from .tuning import MAX_SOLVED, WEIGHTS, Voters, choose, sample
 
-# %% ../../nbs/srknn/classifier.ipynb #ff09123a
+# %% ../../nbs/srknn/classifier.ipynb #60ba41c8
 class SRKNNClassifier(ClassifierMixin, BaseEstimator):
     """Nearest neighbours with a k for each point, learnt by self-representation.
 
@@ -53,6 +53,9 @@ class SRKNNClassifier(ClassifierMixin, BaseEstimator):
         How votes are weighted: equally, by inverse distance, or by the coefficients
         that rebuild the query from its neighbours, under a heavy and equal penalty
         ("ridge") or a light one that grows with distance ("local").
+    max_k : int or None, default=100
+        The solver stops on a row once it uses this many others, which bounds time
+        and memory where thousands of rows are nearly equal. `None` sets no limit.
     max_leaf_nodes : int or None, default=8
         The most leaves that the tree may have. `None` grows it in full.
     verbose : bool, default=False
@@ -63,7 +66,7 @@ class SRKNNClassifier(ClassifierMixin, BaseEstimator):
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
     k_ : ndarray of shape (n_rows,)
-        The k of each training row: its number of non-zeros in `Z`, and at least 1.
+        The k of each training row: its number of non-zeros in `Z`, from 1 to `max_k`.
     tree_ : sklearn.tree.DecisionTreeRegressor
         Predicts log k from `(X - centre_) / scale_`; `predict_k` does it all.
     centre_ : ndarray of shape (n_features,)
@@ -107,12 +110,14 @@ class SRKNNClassifier(ClassifierMixin, BaseEstimator):
         rho: float | str = "auto",
         mu: float | str = "auto",
         weights: str = "auto",
+        max_k: int | None = 100,
         max_leaf_nodes: int | None = 8,
         verbose: bool = False,
     ) -> None:
         self.rho = rho
         self.mu = mu
         self.weights = weights
+        self.max_k = max_k
         self.max_leaf_nodes = max_leaf_nodes
         self.verbose = verbose
 
@@ -121,7 +126,8 @@ class SRKNNClassifier(ClassifierMixin, BaseEstimator):
         """Learn a k for each row of `X` and the tree, and keep the rows as voters."""
         check_penalties(self.rho, self.mu, ("auto",))
         check_option("weights", self.weights, ("auto", *WEIGHTS))
-        leaves = self.max_leaf_nodes
+        most, leaves = self.max_k, self.max_leaf_nodes
+        check_number("max_k", most, low=1, integer=True, options=[None])
         check_number("max_leaf_nodes", leaves, low=2, integer=True, options=[None])
         data, labels = check_training_data(self, X, y)
         from mlm_nbdev.srknn.solver import Solver  # Numba is slow to import
@@ -135,7 +141,7 @@ class SRKNNClassifier(ClassifierMixin, BaseEstimator):
         solver = Solver(unit)
 
         def grow(rows: Indices, rho: float, mu: float, label: Any = None) -> Any:
-            k = count_k(solver.solve(rows, rho, mu, label))
+            k = count_k(solver.solve(rows, rho, mu, label, most)).clip(1, most)
             return k, fit_tree(unit[rows], k, leaves)
 
         self.rho_, self.mu_, self.weights_ = choose(

@@ -295,7 +295,7 @@ def _newton(
         residual = residual + step * move
     return active, z, breach <= 2e-3 * limit
 
-# %% ../../nbs/srknn/solver.ipynb #b55b47f2
+# %% ../../nbs/srknn/solver.ipynb #5b01ef5d
 class Solver:
     """Rows of the self-representation of `X`, for any penalties."""
 
@@ -311,17 +311,28 @@ class Solver:
         self.rounding = (X.shape[1] + 2) * 2.0**-23 * np.abs(X).max(axis=0)
 
     def solve(
-        self, rows: Indices, rho: float, mu: float, label: str | None = None
+        self,
+        rows: Indices,
+        rho: float,
+        mu: float,
+        label: str | None = None,
+        most: int | None = None,
     ) -> csr_array:
-        """The `rows` of Z, given in increasing order, with a progress bar if there is a `label`."""
+        """The `rows` of Z, given in increasing order.
+
+        A `label` asks for a progress bar. A row that comes to have `most`
+        coefficients may be left unfinished, for callers that only count them.
+        """
         N, D = self.X.shape
         limit, mu = rho / 2 / self.scale / self.scale, mu / self.scale / self.scale
-        room = min(N, D + (128 if mu else 1))
+        room = min(N, D + (128 if mu else 1), most or N)
         blocks = list(row_blocks(len(rows), max(2**14, N + room * (D + room) // 4)))
         stop = Event()
         try:
             parts = map_blocks(
-                lambda block: self._solve_block(rows[block], limit, mu, room, stop),
+                lambda block: self._solve_block(
+                    rows[block], limit, mu, room, most, stop
+                ),
                 blocks,
                 label,
             )
@@ -339,7 +350,13 @@ class Solver:
         return csr_array((z, where), shape=(len(rows), N))
 
     def _solve_block(
-        self, rows: Indices, limit: float, mu: float, room: int, stop: Event
+        self,
+        rows: Indices,
+        limit: float,
+        mu: float,
+        room: int,
+        most: int | None,
+        stop: Event,
     ) -> tuple[Indices, Indices, Floats, Array]:
         X, n, D = self.X, len(rows), self.X.shape[1]
         sizes, active = np.zeros(n, np.intp), np.zeros((n, room), np.intp)
@@ -357,7 +374,7 @@ class Solver:
             pending = pending[
                 _sweep(X, rows, pending, scores, errors, state, limit, mu, tolerances)
             ]
-        solved = sizes < room
+        solved = (sizes < room) | (room == most)
         solved[pending] = False
         # Exact ties leave coefficients that are zero but for rounding.
         effects = np.abs(z) * (self.lengths[active] * longest + mu)
