@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['map_blocks', 'for_each_block']
 
-# %% ../../nbs/core/threads.ipynb #f2546e21
+# %% ../../nbs/core/threads.ipynb #a47128d7
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from threading import Lock
 
@@ -16,13 +16,19 @@ from threadpoolctl import ThreadpoolController
 
 from .blocks import BLOCK_CELLS, Item, progress, row_blocks
 
-# %% ../../nbs/core/threads.ipynb #07dfbc2f
+# %% ../../nbs/core/threads.ipynb #737b656f
 _lock = Lock()
 
 
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
+
+
+def _result(future: Future[Item]) -> Item:
+    while not future.done():
+        wait([future], timeout=0.1)  # one endless wait could miss Ctrl-C
+    return future.result()
 
 
 def map_blocks(
@@ -39,7 +45,7 @@ def map_blocks(
                     pool = ThreadPoolExecutor(n_threads)
                     try:
                         futures = [pool.submit(task, block) for block in blocks]
-                        return [future.result() for future in progress(futures, label)]
+                        return [_result(future) for future in progress(futures, label)]
                     finally:  # after Ctrl-C, neither start nor await other blocks
                         pool.shutdown(wait=False, cancel_futures=True)
         finally:
