@@ -6,7 +6,7 @@
 __all__ = ['PALETTE', 'use_style', 'plot_classes', 'plot_decision_surface', 'plot_opposite_steps', 'plot_distances',
            'plot_multilateration', 'plot_k_map', 'plot_size_curve', 'explore']
 
-# %% ../nbs/plots.ipynb #edbd00ac
+# %% ../nbs/plots.ipynb #278e3c73
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Circle
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn.base import clone, is_classifier
@@ -27,6 +27,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import check_array, check_consistent_length
 
 from .core.blocks import Array, Floats
+from .mlm.multilateration import multilaterate
+from .references.opposite import opposite_neighborhood, opposite_references
 
 # %% ../nbs/plots.ipynb #7c77fa5d
 PALETTE = (
@@ -194,7 +196,7 @@ def plot_decision_surface(
         _ring(ax, _plane(X)[indices])
     return ax
 
-# %% ../nbs/plots.ipynb #722823c8
+# %% ../nbs/plots.ipynb #550c4f0a
 def plot_opposite_steps(
     X: ArrayLike, y: ArrayLike, k: int, *, ax: Sequence[Axes] | None = None
 ) -> tuple[Axes, Axes]:
@@ -222,8 +224,6 @@ def plot_opposite_steps(
     >>> first.get_title(), second.get_title()
     ('Step 1: remove 2 rows (K = 1)', 'Step 2: pick 2 references')
     """
-    from mlm_nbdev.references.opposite import opposite_neighborhood, opposite_references
-
     points, labels = _plane(X), np.asarray(y)
     (picked,) = opposite_references(points, labels, [k])
     # A class that would vanish keeps some members, which count as not removed.
@@ -289,7 +289,7 @@ def plot_distances(
     ax.set_ylabel(r"output distance, $\|y_n - t_m\|$")
     return ax
 
-# %% ../nbs/plots.ipynb #184a7983
+# %% ../nbs/plots.ipynb #d9647093
 def plot_multilateration(
     anchors: ArrayLike, distances: ArrayLike, *, ax: Axes | None = None
 ) -> Axes:
@@ -314,8 +314,6 @@ def plot_multilateration(
     >>> ax.lines[-1].get_xydata().round(6).tolist()
     [[3.0, 4.0]]
     """
-    from mlm_nbdev.mlm.multilateration import multilaterate
-
     T, radii = _plane(anchors), np.asarray(distances, dtype=np.float64).ravel()
     (estimate,) = multilaterate(T, radii[None])
 
@@ -380,7 +378,7 @@ def plot_k_map(
     ax.figure.colorbar(surface.surface_, ax=ax, label="neighbours, k", ticks=ticks)
     return plot_classes(X, np.full(len(_plane(X)), "rows") if y is None else y, ax=ax)
 
-# %% ../nbs/plots.ipynb #cc758a80
+# %% ../nbs/plots.ipynb #a4beee36
 def plot_size_curve(
     estimator: Any,
     X: ArrayLike,
@@ -444,7 +442,9 @@ def plot_size_curve(
     ax.plot(np.take(sizes, order), np.take(scores, order), marker=marker, label=label)
     score = "accuracy" if is_classifier(estimator) else "$R^2$"
     ax.set(xscale="log", xlabel="references, M", ylabel=f"cross-validated {score}")
+    ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     ax.xaxis.set_major_formatter("{x:g}")
+    ax.xaxis.set_minor_formatter("")
     if label is not None:
         ax.legend()
     return ax
