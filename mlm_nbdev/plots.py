@@ -331,7 +331,7 @@ def plot_multilateration(
     ax.set(xlabel="$y_1$", ylabel="$y_2$", aspect="equal")
     return ax
 
-# %% ../nbs/plots.ipynb #3e469c58
+# %% ../nbs/plots.ipynb #34d9a456
 def plot_k_map(
     estimator: Any, X: ArrayLike, y: ArrayLike | None = None, *, ax: Axes | None = None
 ) -> Axes:
@@ -371,7 +371,7 @@ def plot_k_map(
     ax = _axes(ax)
     low, high = surface.response.min(), surface.response.max()
     greys = ListedColormap(
-        plt.get_cmap("Greys")(np.linspace(0.05, 0.7, high - low + 1))
+        plt.get_cmap("Greys")(np.linspace(0.05, 0.55, high - low + 1))
     )
     surface.plot("pcolormesh", ax=ax, cmap=greys, vmin=low - 0.5, vmax=high + 0.5)
     ticks = MaxNLocator(integer=True, min_n_ticks=1)

@@ -11,6 +11,9 @@ from docstring_parser.numpydoc import parse
 
 import mlm_nbdev
 
+# Shared between modules, so nbdev lists them in `__all__`, but not meant for users.
+INTERNAL = {"dataset_name"}
+
 
 @cache
 def public_names():
@@ -21,7 +24,7 @@ def public_names():
         name: value
         for module in (mlm_nbdev, datasets, experiments, plots)
         for name in module.__all__
-        if callable(value := getattr(module, name))
+        if callable(value := getattr(module, name)) and name not in INTERNAL
     }
 
 
