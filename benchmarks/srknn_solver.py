@@ -1,15 +1,27 @@
 """SR Eq. 8 beside SPAMS, on the same rows, penalty and threads."""
 
+import os
+from importlib import import_module
+from unittest.mock import patch
+
 import numpy as np
-import spams
 from scipy.sparse import csr_array
 from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_info
 
 from benchmarks.data import load, synthetic
 from benchmarks.measure import best_time, machine, save, timed
 from mlm_nbdev.srknn.representation import self_representation
 
 PENALTIES = {"weak": 0.02, "strong": 0.4}  # for rows of mean square length 1
+
+
+def import_spams():
+    """SPAMS at its best: its old OpenBLAS misses AVX2 on new processors."""
+    found = {pool.get("architecture") for pool in threadpool_info()}
+    has_avx2 = found & {"Haswell", "Zen", "SkylakeX", "Cooperlake", "SapphireRapids"}
+    with patch.dict(os.environ, {"OPENBLAS_CORETYPE": "Haswell"} if has_avx2 else {}):
+        return import_module("spams")
 
 
 def datasets():
@@ -25,7 +37,7 @@ def objective(X, Z, rho):
 
 
 def compare():
-    threads = machine()["blas_threads"]
+    threads, spams = machine()["blas_threads"], import_spams()
     self_representation(np.eye(3) + 1, 0.1)  # compile, or load the compiled solver
     for name, X in datasets():
         X = scale(X) / np.sqrt(X.shape[1])
