@@ -449,7 +449,7 @@ def plot_size_curve(
         ax.legend()
     return ax
 
-# %% ../nbs/plots.ipynb #f6c356e7
+# %% ../nbs/plots.ipynb #a5805d67
 def explore(draw: Callable[..., object], **sliders: Iterable[Any]) -> None:
     """Show the figure that `draw` makes, and in Jupyter redraw it as sliders move.
 
@@ -467,7 +467,7 @@ def explore(draw: Callable[..., object], **sliders: Iterable[Any]) -> None:
     --------
     >>> import matplotlib.pyplot as plt
     >>> explore(lambda power=2: plt.plot([1, 2**power, 3**power]), power=[1, 2, 3])
-    <Figure size ... with 1 Axes>
+    Figure(...)
     """
     from IPython.core.getipython import get_ipython
     from IPython.display import display
