@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['Sums', 'accumulate', 'cholesky', 'Solver']
 
-# %% ../../nbs/core/algebra.ipynb #e69b0e82
+# %% ../../nbs/core/algebra.ipynb #da852923
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from .blocks import Array, Floats, Indices, row_blocks
+from .blocks import Array, Floats, Indices, progress, row_blocks
 from .rows import Rows
 
 # %% ../../nbs/core/algebra.ipynb #b105484c
@@ -45,14 +45,16 @@ def accumulate(
         blas.dgemm(1.0, F.T, Delta.T, 1.0, cross, trans_b=True, overwrite_c=True)
     return Sums(gram, cross)
 
-# %% ../../nbs/core/algebra.ipynb #8aab85dc
-def cholesky(A: Floats, panel: int = 1024, whole: int = 8192) -> Floats | None:
+# %% ../../nbs/core/algebra.ipynb #583fa28c
+def cholesky(
+    A: Floats, label: str | None = None, panel: int = 1024, whole: int = 10_000
+) -> Floats | None:
     """Overwrite the lower triangle of the column-major `A` with its factor.
 
     Returns `None` unless `A` is positive definite.
     """
     step = len(A) if len(A) <= whole else panel
-    for start in range(0, len(A), step):
+    for start in progress(range(0, len(A), step), label):
         done, now, later = (
             slice(start),
             slice(start, start + step),

@@ -33,7 +33,7 @@ from mlm_nbdev.mlm.selection import (
 )
 from .training import Machine, check_room, resume, train
 
-# %% ../../nbs/mlm/base.ipynb #21227856
+# %% ../../nbs/mlm/base.ipynb #62816ce0
 class BaseMLM(BaseEstimator):
     """The fit that all MLM estimators share. Not for direct use."""
 
@@ -56,14 +56,21 @@ class BaseMLM(BaseEstimator):
         metric = self._settle_metric(sample.rows)
         chosen = self._references(source, sample, metric)
         R, outputs = chosen.X[chosen.heads], self._outputs(sample.rows, chosen)
-        machine = train(
-            source, sample, R, metric, outputs, self.alpha, self._label("Fitting")
+        machine, judged = train(
+            source,
+            sample,
+            R,
+            metric,
+            outputs,
+            self.alpha,
+            self._label("Fitting"),
+            greedy=self._is_greedy(),
         )
         order = self._public_order(chosen.point_index)
         self.reference_indices_, self.references_ = chosen.point_index[order], R[order]
         self._order = distinct_rows(machine.ruler.R)[0][order]
         self._example = R[:1]
-        self._adopt(machine)
+        self._adopt(machine, judged)
 
     def _partial_fit(
         self, X: Any, y: Any, sample_weight: Any, classes: Any = None
@@ -73,9 +80,9 @@ class BaseMLM(BaseEstimator):
         source = open_source(self, X, y, sample_weight, reset=False)
         source = self._encode(source, classes, first=False).then(weighty)
         if source.try_reduce(len, max, None):  # a batch of no weight teaches nothing
-            self._adopt(resume(self._machine, source, self._label("Fitting")))
+            self._adopt(*resume(self._machine, source, self._label("Fitting")))
 
-    def _adopt(self, machine: Machine) -> None:
+    def _adopt(self, machine: Machine, judged: Rows) -> None:
         self._machine, self.alpha_ = machine, machine.alpha
         self.coef_, self.intercept_ = (
             machine.fit.coef[self._order],
@@ -128,6 +135,9 @@ class BaseMLM(BaseEstimator):
     def _sample(self, source: Source) -> Sample:
         return draw_sample(source)
 
+    def _is_greedy(self) -> bool:
+        return False
+
     def _public_order(self, indices: Indices) -> Indices:
         return indices.argsort()
 
@@ -140,7 +150,7 @@ class BaseMLM(BaseEstimator):
     def _references(self, source: Source, sample: Sample, metric: Metric) -> Rows:
         raise NotImplementedError
 
-# %% ../../nbs/mlm/base.ipynb #60e80227
+# %% ../../nbs/mlm/base.ipynb #69b8232d
 class SelectingMLM(BaseMLM):
     """An MLM whose references are named or given. Not for direct use."""
 
@@ -150,6 +160,9 @@ class SelectingMLM(BaseMLM):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_references(self.references, self.n_references)
+
+    def _is_greedy(self) -> bool:
+        return isinstance(self.references, str) and self.references == "forward"
 
     def _count(self, source: Source, sample: Sample, metric: Metric) -> int:
         n_points = len(sample.rows.heads) if sample.complete else source.n_rows
@@ -169,7 +182,10 @@ class SelectingMLM(BaseMLM):
             min(count, len(rows.heads)) if 2 * len(rows.heads) < len(rows) else count
         )
         check_room(wanted, 1, square=count >= len(rows.heads) and is_euclidean(metric))
-        if isinstance(self.references, str) and count > max(len(rows.heads), 6000):
+        asked = isinstance(self.references, str) and (
+            self.references == "all" or self.n_references is not None
+        )
+        if asked and count > len(rows.heads):
             return draw_sample(source, 2 * count)
         return sample
 

@@ -77,7 +77,7 @@ def _number_labels(classes: Array, factors: Floats, rows: Rows) -> Rows:
     codes = classes.searchsorted(rows.y)
     return replace(rows, y=codes, weight=rows.weight * factors[codes])
 
-# %% ../../nbs/mlm/classes.ipynb #308f738e
+# %% ../../nbs/mlm/classes.ipynb #8726e7f6
 class BaseMLMClassifier(ClassifierMixin, BaseMLM):
     """Classification by MLM Eq. 5. Not for direct use."""
 
@@ -194,9 +194,8 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
     def _outputs(self, rows: Rows, references: Rows | None = None) -> ClassCodes:
         return ClassCodes(len(self.classes_))
 
-    def _adopt(self, machine: Machine) -> None:
-        super()._adopt(machine)
+    def _adopt(self, machine: Machine, judged: Rows) -> None:
+        super()._adopt(machine, judged)
         self._seen = np.isin(np.arange(len(self.classes_)), machine.rows.y)
-        y, weight = machine.judged
-        left_out = machine.fit.left_out[:, self._seen]
-        self._theta = calibrate(left_out, self._seen.cumsum()[y] - 1, weight)
+        y = self._seen.cumsum()[judged.y] - 1
+        self._theta = calibrate(judged.X[:, self._seen], y, judged.weight)

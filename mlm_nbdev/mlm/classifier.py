@@ -11,7 +11,7 @@ from typing import Any
 from .base import SelectingMLM
 from .classes import BaseMLMClassifier
 
-# %% ../../nbs/mlm/classifier.ipynb #03dfa5be
+# %% ../../nbs/mlm/classifier.ipynb #cb2fd97f
 class MLMClassifier(SelectingMLM, BaseMLMClassifier):
     """Minimal Learning Machine for classification.
 
@@ -22,7 +22,7 @@ class MLMClassifier(SelectingMLM, BaseMLMClassifier):
     ----------
     references : str or array of row indices, default="auto"
         Which training rows become reference points. `"auto"` takes every distinct
-        row up to 6,000, and beyond that 1,000 to 4,000 where a pilot model errs.
+        row up to 10,000, and beyond that 1,000 to 5,000 where a pilot model errs.
         `"all"` is the paper's FL-MLM and `"random"` its RN-MLM. `"maximin"` and
         `"kmeans"` spread them over the data, and `"forward"` adds the most useful
         one at a time. Above 20,000 distinct rows a selector sees a sample of that

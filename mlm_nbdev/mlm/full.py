@@ -18,12 +18,17 @@ from ..core.threads import for_each_block
 from .outputs import Outputs
 from .penalty import Fit
 
-# %% ../../nbs/mlm/full.ipynb #6898d78e
+# %% ../../nbs/mlm/full.ipynb #61c8d244
 class SquareSystem:
     """The Euclidean regression when every point of merged `rows` is a reference."""
 
     def __init__(
-        self, rows: Rows, metric: Metric, outputs: Outputs, n_judges: int
+        self,
+        rows: Rows,
+        metric: Metric,
+        outputs: Outputs,
+        n_judges: int,
+        label: str | None = None,
     ) -> None:
         first, rest = np.split(shuffled_points(rows), [n_judges])
         self.order = np.r_[np.sort(rest), np.sort(first)]
@@ -37,19 +42,20 @@ class SquareSystem:
         self.a = (
             np.linalg.norm(self.ruler.points - self.ruler.centre, axis=1) + self.unit
         )
-        self.G = np.empty((len(self.a), len(self.a)))
+        self.G, self.label = np.zeros((len(self.a), len(self.a))), label
 
     def _factor(self, diagonal: Floats) -> Floats:
         def fill(rows: slice) -> None:
-            D = self.ruler.block(self.ruler.R[rows], self.G[rows])
-            np.subtract(self.a, D, out=D)
-            D += self.a[rows, None]
+            later = slice(rows.start, None)  # LAPACK reads one triangle only
+            D = self.ruler.block(self.ruler.R[rows], to=later)
+            D -= self.a[later]
+            np.subtract(self.a[rows, None], D, out=self.G[rows, later])
 
         # Points that all but coincide need a trace of penalty to tell them apart.
         for trace in self.unit * np.array([0, 1e-9, 1e-6, 1e-3, 1]):
             for_each_block(fill, len(self.G), self.ruler.width)
             np.fill_diagonal(self.G, 2 * self.a + diagonal + trace)
-            L = cholesky(self.G.T)
+            L = cholesky(self.G.T, self.label)
             if L is not None and L.diagonal().min() ** 2 > 1e-10 * self.unit:
                 return L
         raise ValueError("The distances between the rows of X differ too much in size.")
@@ -77,5 +83,4 @@ class SquareSystem:
 def _inverse_diagonal(L: Floats) -> Floats:
     """The diagonal of (LLᵀ)⁻¹. This may overwrite `L`."""
     inverse = lapack.dtrtri(L, lower=True, overwrite_c=True)[0].T
-    inverse[np.tri(len(L), k=-1, dtype=bool)] = 0
-    return np.einsum("ij,ij->i", inverse, inverse)
+    return np.array([row[i:] @ row[i:] for i, row in enumerate(inverse)])

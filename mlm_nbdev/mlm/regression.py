@@ -5,30 +5,36 @@
 # %% auto #0
 __all__ = ['Basis', 'nested_regressions']
 
-# %% ../../nbs/mlm/regression.ipynb #fa088cad
+# %% ../../nbs/mlm/regression.ipynb #ee85323d
 from collections.abc import Iterable
 
 import numpy as np
 
 from ..core.algebra import Solver, accumulate
-from ..core.blocks import Floats, row_blocks
+from ..core.blocks import Floats
 from ..core.distances import Ruler, typical_distance
 from ..core.rows import Rows
 from ..core.threads import for_each_block
 
-# %% ../../nbs/mlm/regression.ipynb #47109802
+# %% ../../nbs/mlm/regression.ipynb #59af4d9d
 class Basis:
     """The columns F that stand in for the input distances in the regression."""
 
     def __init__(self, ruler: Ruler) -> None:
         self.ruler, self.unit = ruler, typical_distance(ruler)
-        D = ruler(ruler.R)
-        own = np.arange(len(D))
+        R, own, tiny = ruler.R, np.arange(len(ruler.R)), 1e-8 * self.unit
         self.parent = own.copy()
-        for rows in row_blocks(len(D), len(D)):
-            parent = np.where(own < own[rows, None], D[rows], np.inf).argmin(axis=1)
-            apart = abs(D[rows] - D[parent]).max(axis=1) > 1e-8 * self.unit
-            self.parent[rows] = np.where(apart, parent, own[rows])
+
+        def adopt(rows: slice) -> None:
+            D = ruler.block(R[rows], to=slice(rows.stop))
+            D[:, rows][own[rows] >= own[rows, None]] = np.inf
+            self.parent[rows] = D.argmin(axis=1)
+            close = own[rows][D.min(axis=1) <= tiny]
+            gaps = abs(ruler.block(R[close]) - ruler.block(R[self.parent[close]]))
+            twins = close[gaps.max(axis=1) <= tiny]
+            self.parent[twins] = twins
+
+        for_each_block(adopt, len(R), ruler.width)
 
     def __call__(self, X: Floats) -> Floats:
         """F for the rows of `X`: a distance, M - 1 differences, and a one."""

@@ -42,7 +42,7 @@ def choose_anchors(rows: Rows, n_anchors: int | None, given: Rows | None) -> Anc
 def _as_columns(rows: Rows) -> Rows:
     return replace(rows, y=rows.y.astype(float).reshape(len(rows), -1))
 
-# %% ../../nbs/mlm/regressor.ipynb #6f06f9ea
+# %% ../../nbs/mlm/regressor.ipynb #d0f4c540
 class MLMRegressor(RegressorMixin, SelectingMLM):
     """Minimal Learning Machine for regression, with one or many outputs.
 
@@ -53,7 +53,7 @@ class MLMRegressor(RegressorMixin, SelectingMLM):
     ----------
     references : str or array of row indices, default="auto"
         Which training rows become reference points. `"auto"` takes every distinct
-        row up to 6,000, and beyond that 1,000 to 4,000 where a pilot model errs.
+        row up to 10,000, and beyond that 1,000 to 5,000 where a pilot model errs.
         `"all"` is the paper's FL-MLM and `"random"` its RN-MLM. `"maximin"` and
         `"kmeans"` spread them over the data, and `"forward"` adds the most useful
         one at a time. Above 20,000 distinct rows a selector sees a sample of that
@@ -178,7 +178,7 @@ class MLMRegressor(RegressorMixin, SelectingMLM):
         if not (isinstance(confidence, Real) and 0 < confidence < 1):
             raise ValueError(f"confidence must be between 0 and 1; got {confidence!r}.")
         Y = self.predict(X)
-        half = half_width(self._errors, self._machine.judged[1], confidence)
+        half = half_width(*self._errors, confidence)
         return np.stack([Y - half, Y + half], axis=-1)
 
     def __sklearn_tags__(self) -> Tags:
@@ -206,8 +206,8 @@ class MLMRegressor(RegressorMixin, SelectingMLM):
         use = self.n_anchors is None or not isinstance(self.references, str)
         return choose_anchors(rows, self.n_anchors, references if use else None)
 
-    def _adopt(self, machine: Machine) -> None:
-        super()._adopt(machine)
+    def _adopt(self, machine: Machine, judged: Rows) -> None:
+        super()._adopt(machine, judged)
         self._anchors = cast(Anchors, machine.outputs)
         self.anchors_ = self._anchors.table()
-        self._errors = self._anchors.locate(machine.fit.left_out) - machine.judged[0]
+        self._errors = self._anchors.locate(judged.X) - judged.y, judged.weight

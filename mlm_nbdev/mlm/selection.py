@@ -26,13 +26,13 @@ from .training import check_room, full_system, tune
 from ..references.forward import forward, pool_size
 from ..references.selectors import kmeans, maximin
 
-# %% ../../nbs/mlm/selection.ipynb #736aeeea
+# %% ../../nbs/mlm/selection.ipynb #e377483f
 def automatic_count(n_points: int, metric: Metric) -> int:
     """How many references `"auto"` takes."""
-    affordable = int(np.clip(1e6 / np.sqrt(n_points), 1000, 4000))
+    affordable = int(np.clip(7e5 / np.sqrt(n_points), 1000, 5000))
     if not is_euclidean(metric):
         return min(n_points, affordable, 2000)
-    return n_points if n_points <= 6000 else affordable
+    return n_points if n_points <= 10_000 else affordable
 
 
 def reference_count(name: str, n_references: Any, n_points: int, metric: Metric) -> int:

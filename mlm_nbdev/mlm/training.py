@@ -26,7 +26,7 @@ from .outputs import Outputs
 from .penalty import Fit, TallSystem, descend, left_out_error
 from .regression import Basis
 
-# %% ../../nbs/mlm/training.ipynb #97a111bc
+# %% ../../nbs/mlm/training.ipynb #b3f19168
 N_JUDGES = 2000
 
 
@@ -66,7 +66,7 @@ def build_system(
     square = everything and 2 < len(R) == len(rows.heads) and is_euclidean(metric)
     check_room(len(R), outputs.width, square)
     if square:
-        return SquareSystem(rows, metric, outputs, N_JUDGES)
+        return SquareSystem(rows, metric, outputs, N_JUDGES, label)
     if source is None or (sample.complete and isinstance(source, Arrays)):
         source = as_source(rows)  # merged and in order, so even rounding is the same
     basis = Basis(Ruler(R, metric))
@@ -108,7 +108,7 @@ def solve(
     start = tune(pilot, outputs)[0]
     return tune(system, outputs, start, (0.5,) if start > -2 else ())[1:]
 
-# %% ../../nbs/mlm/training.ipynb #ad444d9f
+# %% ../../nbs/mlm/training.ipynb #c225b83f
 @dataclass(frozen=True)
 class Machine:
     """A fitted distance regression. Nothing in it is ever changed."""
@@ -117,7 +117,6 @@ class Machine:
     outputs: Outputs
     alpha: float
     fit: Fit
-    judged: tuple[Array, Floats]  # the targets and weights behind fit.left_out
     rows: Rows
     sums: tuple[Basis, Sums] | None  # None while `rows` holds all the data
 
@@ -135,6 +134,15 @@ class Machine:
         return results[0] if len(results) == 1 else np.concatenate(results)
 
 
+def _keep_judges(source: Source, n_features: int) -> Rows:
+    return draw_sample(source, min(N_JUDGES, max(250, 2**15 // n_features))).rows
+
+
+def _split(fit: Fit, judges: Rows) -> tuple[Fit, Rows]:
+    """What to keep of a fit, and the judges with its left-out distances as their X."""
+    return replace(fit, left_out=np.empty(0)), replace(judges, X=fit.left_out)
+
+# %% ../../nbs/mlm/training.ipynb #e0019a78
 def train(
     source: Source,
     sample: Sample,
@@ -143,24 +151,33 @@ def train(
     outputs: Outputs,
     alpha: float | str,
     label: str | None = None,
-) -> Machine:
-    """Fit the distance regression with the references `R`."""
+    *,
+    greedy: bool = False,
+) -> tuple[Machine, Rows]:
+    """Fit with the references `R`. The left-out predictions come too, as `X` of rows.
+
+    `greedy` says that the references were chosen for their fit to the sample.
+    """
     rows, system = sample.rows, build_system(sample, R, metric, outputs, source, label)
+    if greedy and isinstance(system, TallSystem):  # less choice as M nears N
+        system.charge += 2 * (1 - len(R) / len(rows.heads)) ** 2
     alpha, fit = solve(system, rows, outputs, alpha)
     sums = None
     if isinstance(system, TallSystem) and not (
         sample.complete and rows.X.size < len(R) ** 2
     ):
         rows, sums = (
-            draw_sample(as_source(rows), N_JUDGES).rows,
+            _keep_judges(as_source(rows), R.shape[1]),
             (system.basis, system.sums),
         )
-    judged = system.judges.y, system.judges.weight
-    return Machine(system.ruler, outputs, alpha, fit, judged, rows, sums)
+    fit, judged = _split(fit, system.judges)
+    return Machine(system.ruler, outputs, alpha, fit, rows, sums), judged
 
-# %% ../../nbs/mlm/training.ipynb #2b1adf2b
-def resume(machine: Machine, source: Source, label: str | None = None) -> Machine:
-    """The machine that has also seen the rows of `source`."""
+# %% ../../nbs/mlm/training.ipynb #f14afdb1
+def resume(
+    machine: Machine, source: Source, label: str | None = None
+) -> tuple[Machine, Rows]:
+    """As `train`, for the machine that has also seen the rows of `source`."""
     outputs, old = machine.outputs, machine.rows
     check_room(len(machine.ruler.R), outputs.width, square=False)
     if machine.sums:
@@ -169,8 +186,9 @@ def resume(machine: Machine, source: Source, label: str | None = None) -> Machin
         basis = Basis(machine.ruler)
         sums = sum_over(as_source(old), basis, outputs, None)
     sums = sums + sum_over(source, basis, outputs, label)
-    pooled = old + draw_sample(source, N_JUDGES).rows
-    rows = draw_sample(as_source(pooled), N_JUDGES).rows
-    fit = TallSystem(basis, sums, rows, outputs).fit(machine.alpha)
-    judged = rows.y, rows.weight
-    return replace(machine, fit=fit, judged=judged, rows=rows, sums=(basis, sums))
+    n_features = old.X.shape[1]
+    rows = _keep_judges(as_source(old + _keep_judges(source, n_features)), n_features)
+    fit, judged = _split(
+        TallSystem(basis, sums, rows, outputs).fit(machine.alpha), rows
+    )
+    return replace(machine, fit=fit, rows=rows, sums=(basis, sums)), judged

@@ -12,9 +12,10 @@ from scipy.special import softmax
 
 from ..core.blocks import Array, Floats
 
-# %% ../../nbs/mlm/uncertainty.ipynb #6d811064
+# %% ../../nbs/mlm/uncertainty.ipynb #e1827e11
 def _terms(predicted: Floats) -> Floats:
-    v = 1 - predicted / np.sqrt(2)
+    v = (predicted.mean(axis=1, keepdims=True) - predicted) / np.sqrt(2)
+    v += 1 / v.shape[1]
     return np.stack([v, np.arcsinh(20 * v)], axis=-1)
 
 

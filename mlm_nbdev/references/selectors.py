@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['first_best', 'maximin', 'kmeans']
 
-# %% ../../nbs/references/selectors.ipynb #c9ece095
+# %% ../../nbs/references/selectors.ipynb #9bf4a52f
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -39,20 +40,22 @@ def maximin(
             picks.append(first_best(gap))
     return np.array(picks, dtype=np.intp)
 
-# %% ../../nbs/references/selectors.ipynb #a7f75c31
+# %% ../../nbs/references/selectors.ipynb #c4c7511c
 def kmeans(
-    X: Floats, weight: Floats, count: int, metric: Metric, seed: int = 0
+    X: Floats, weight: Floats, count: int, metric: Metric, seed: Any = 0
 ) -> Indices:
     """The rows nearest to the `count` centres of weighted k-means."""
     from sklearn.cluster import KMeans
 
     points = embed(X, metric)
     points = points - points[0]
-    points /= abs(points).max() or 1
+    # Single precision is quicker, and hides the rounding that could break ties.
+    points = (points / (abs(points).max() or 1)).astype(np.float32)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = KMeans(count, max_iter=20, random_state=seed)
-        centres = model.fit(points, sample_weight=weight).cluster_centers_
-    # The centre of two rows is equally near both; rounding must not choose.
-    nearest = NeighborSearch(points).query(centres + 1e-5 * (points[0] - centres), 1)[1]
-    picks = np.unique(nearest)
+        centres = model.fit(
+            points, sample_weight=weight / weight.max()
+        ).cluster_centers_
+
+    picks = np.unique(NeighborSearch(points).query(centres, 1)[1])
     return picks if len(picks) == count else maximin(X, count, metric, picks)
