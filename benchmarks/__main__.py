@@ -1,28 +1,32 @@
 """Run the named benchmarks, or all of them, and write benchmarks/results/*.csv.
 
-A benchmark is a module of this folder with a `main()`.
+Every run ends by comparing all the saved results with the targets.
 """
 
 import argparse
-import pkgutil
 from importlib import import_module
-from pathlib import Path
 
 from benchmarks.measure import timed
+from benchmarks.targets import report
+
+# Each is a module of this folder with a `main()`.
+BENCHMARKS = (
+    *("latency", "speed", "rate", "scale", "sweep"),
+    *("accuracy", "small_models", "peers", "further"),
+    *("srknn_solver", "srknn_predict", "srknn_scale", "srknn_accuracy"),
+)
 
 
 def main():
-    found = pkgutil.iter_modules([str(Path(__file__).parent)])
-    names = [module.name for module in found if module.name != "__main__"]
-    modules = {name: import_module(f"benchmarks.{name}") for name in names}
-    known = [name for name in names if hasattr(modules[name], "main")]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
-    chosen = parser.parse_args().names or known
-    if unknown := sorted(set(chosen) - set(known)):
-        parser.error(f"no benchmark {unknown[0]}; choose from {', '.join(known)}")
-    for name in chosen:
-        print(f"{name} took {timed(modules[name].main)[1]:.0f} s", flush=True)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or BENCHMARKS
+    if unknown := sorted(set(names) - set(BENCHMARKS)):
+        parser.error(f"no benchmark {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
+    for name in names:
+        _, seconds = timed(import_module(f"benchmarks.{name}").main)
+        print(f"{name} took {seconds:.0f} s", flush=True)
+    report()
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 from threadpoolctl import threadpool_info
@@ -31,7 +32,7 @@ def best_time(call, *args, budget=1.0, repeats=5, **kwargs):
 
 def machine():
     """The hardware and versions behind a result."""
-    blas = next(pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    blas = np.show_config("dicts")["Build Dependencies"]["blas"]
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
     models = (line.split(": ")[1] for line in lines if line.startswith("model name"))
@@ -40,8 +41,8 @@ def machine():
         "cores": os.cpu_count(),
         "memory_gib": round(psutil.virtual_memory().total / 2**30),
         "system": f"{platform.system()} {platform.machine()}",
-        "blas": f"{blas['internal_api']} {blas['version']}",
-        "blas_threads": blas["num_threads"],
+        "blas": f"{blas['name']} {blas['version']}",
+        "blas_threads": max(pool["num_threads"] for pool in threadpool_info()),
         "python": platform.python_version(),
         **{package: version(package) for package in PACKAGES},
     }

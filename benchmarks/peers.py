@@ -1,9 +1,15 @@
 """What a user would pick instead, each given every core."""
 
 import numpy as np
+from joblib import Parallel, delayed
 from sklearn import ensemble, neighbors, svm
+from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
+
+from benchmarks import data
+from benchmarks.measure import save
+from benchmarks.scores import compare
 
 NEIGHBORS = [1, 3, 5, 7, 9, 11, 15, 21, 31]
 
@@ -41,3 +47,17 @@ def calibrated(search, n_jobs=-1):
             svm.SVC(**best), ensemble=False, n_jobs=n_jobs
         ),
     }
+
+
+def models(n_features, regression):
+    """Yield each peer by name. The caller fits one before it asks for the next."""
+    # A trivial job starts the search's worker processes before anything is timed.
+    Parallel(n_jobs=-1)(delayed(clone)(svm.SVC()) for _ in range(16))
+    chosen = peers(n_features, regression)
+    yield from chosen.items()
+    if not regression:
+        yield from calibrated(chosen["tuned SVM"]).items()
+
+
+def main():
+    save("peers", compare(models, data.CLASSIFICATION + data.REGRESSION))

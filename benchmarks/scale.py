@@ -1,0 +1,53 @@
+"""Time and whole-process peak memory, up to a million rows of 16 features."""
+
+import multiprocessing
+import resource
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+from benchmarks.data import synthetic
+from benchmarks.measure import save, timed
+from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier
+
+FEATURES = 16
+FIXED = {"references": "random", "n_references": 1000}
+MODELS = {
+    "classifier, 1,000 references": MLMClassifier(**FIXED),
+    "regressor, 1,000 references": MLMRegressor(**FIXED),
+    "classifier, defaults": MLMClassifier(),
+    "regressor, defaults": MLMRegressor(),
+    "ON-MLM, defaults": ONMLMClassifier(),
+}
+
+
+def run(name, rows):
+    """Fit and predict `rows` rows; the peak counts the data and the interpreter."""
+    model = MODELS[name].set_params(random_state=0)
+    outputs = 2 if isinstance(model, MLMRegressor) else 1
+    train, test = synthetic(rows, FEATURES), synthetic(10_000, FEATURES, seed=1)
+    _, fit_seconds = timed(model.fit, train[0], train[outputs])
+    _, predict_seconds = timed(model.predict, train[0])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {
+        "model": name,
+        "rows": rows,
+        "features": FEATURES,
+        "references": len(model.reference_indices_),
+        "fit_seconds": fit_seconds,
+        "predict_seconds": predict_seconds,
+        "peak_mib": peak / (2**20 if sys.platform == "darwin" else 2**10),
+        "score": model.score(test[0], test[outputs]),
+    }
+
+
+def curves(sizes=(1000, 10_000, 100_000, 1_000_000)):
+    # A process started straight from this one would inherit its peak.
+    context = multiprocessing.get_context("forkserver")
+    for name in MODELS:
+        for rows in sizes:
+            with ProcessPoolExecutor(1, mp_context=context) as process:
+                yield process.submit(run, name, rows).result()
+
+
+def main():
+    save("scale", curves())

@@ -1,0 +1,132 @@
+"""Each target beside its measured figure, worked out from the saved results."""
+
+import operator
+
+import pandas as pd
+from scipy.stats import gmean
+
+from benchmarks.measure import RESULTS
+
+RULES = {"≥": operator.ge, ">": operator.gt, "≤": operator.le, "<": operator.lt}
+LEARNED = "MLM, learned metric"
+SVM = "tuned SVM"
+TREES = ("random forest", "boosting")
+
+
+def read(*names):
+    return pd.concat([pd.read_csv(RESULTS / f"{name}.csv") for name in names])
+
+
+def by_set(table, task, value, columns="method"):
+    """One row per set, so that a set with many splits counts no more than another."""
+    return table[table.task == task].pivot_table(value, "set", columns).dropna()
+
+
+def classification():
+    table = read("accuracy", "peers")
+    points = 100 * by_set(table, "classification", "score")
+    mean = points.mean()
+    yield f"Accuracy (%), against the {SVM}'s less 0.3", mean.MLM, "≥", mean[SVM] - 0.3
+    for peer in TREES:
+        yield f"Accuracy (%), against {peer}", mean.MLM, ">", mean[peer]
+    seconds = by_set(table, "classification", "fit_seconds")
+    faster = seconds[SVM] / seconds.MLM
+    yield "Times faster than the grid search, geometric mean", gmean(faster), "≥", 10
+    lost = (points.MLM - points[LEARNED]).max()
+    yield "Learned metric: most points lost on any set", lost, "≤", 1
+    yield (
+        f"Learned metric: accuracy (%), against the {SVM}",
+        mean[LEARNED],
+        ">",
+        mean[SVM],
+    )
+    loss = by_set(table, "classification", "log_loss").mean()
+    best = loss.filter(like="SVM").min()
+    yield "Log loss, against the better calibrated SVM", loss.MLM, "≤", best
+    tenth = 100 * by_set(read("tenth"), "classification", "score", "selector").mean()
+    gain = tenth.forward - tenth.random
+    yield "A tenth of the rows: points of forward above random", gain, "≥", 1
+    if "letter" in points.index:
+        yield "Letter: accuracy (%)", points.MLM.letter, "≥", 96
+        yield "Letter: times faster than the grid search", faster.letter, "≥", 10
+
+
+def regression():
+    table = read("accuracy", "peers")
+    scores = by_set(table, "regression", "score")
+    mean = scores.mean()
+    yield f"R², against the {SVM}", mean.MLM, "≥", mean[SVM]
+    for peer in (SVM, *TREES):
+        yield f"Learned metric: R², against {peer}", mean[LEARNED], ">", mean[peer]
+    useless = scores.loc["friedman1"]
+    best = useless[[SVM, *TREES]].max()
+    yield (
+        "Learned metric: R² on friedman1, against the best",
+        useless[LEARNED],
+        ">",
+        best,
+    )
+    covered = 100 * by_set(table, "regression", "coverage").MLM.mean()
+    for rule, bound in (("≥", 88), ("≤", 93)):
+        yield "Coverage of 90% intervals (%)", covered, rule, bound
+
+
+def speed():
+    races = read("speed")
+    races["fit"] = races.peer_fit_seconds / races.fit_seconds
+    races["predict"] = races.peer_predict_seconds / races.predict_seconds
+    classes = races[races.task == "classification"]
+    # ON, all and random references count equally, whatever their numbers of cases.
+    fit = gmean(classes.groupby("case").fit.agg(gmean))
+    yield "Fit: times faster than scikit-mlm, geometric mean", fit, "≥", 20
+    yield "Fit: times faster than scikit-mlm, worst case", classes.fit.min(), "≥", 4
+    for task, bound in (("classification", 5), ("regression", 100)):
+        faster = gmean(races.predict[races.task == task])
+        yield f"Predict, {task}: times faster than scikit-mlm", faster, "≥", bound
+    rate = read("rate")
+    shares = (100 * rate.gflops / rate.product_gflops).groupby(rate.work)
+    for work, share in shares:
+        yield f"Large {work}: % of the product's rate, mean", share.mean(), "≥", 60
+        yield f"Large {work}: % of the product's rate, worst", share.min(), "≥", 60
+    one = read("one_row").pivot_table("seconds", ["set", "input"], "method")
+    yield "One-row predict: time over SVC's, worst", (one.MLM / one.SVC).max(), "≤", 1
+    extra = read("import").extra_seconds.median()
+    yield "Import: seconds beyond scikit-learn", extra, "≤", 0.2
+
+
+def scale():
+    runs = read("scale")
+    runs = runs[runs.model.str.contains("1,000 references")]
+    runs = runs.assign(seconds=runs.fit_seconds + runs.predict_seconds)
+    seconds = runs.pivot_table("seconds", "model", "rows")
+    growth = (seconds[1_000_000] / seconds[100_000]).max()
+    yield "A million rows: peak memory (MiB)", runs.peak_mib.max(), "<", 1024
+    yield "A million rows: time over that of 100,000", growth, "≤", 12
+
+
+def srknn():
+    # A race counts only where SPAMS reached the same objective.
+    speedup = gmean(read("srknn_solver").query("spams_objective_excess < 1e-6").speedup)
+    yield "SR Eq. 8: times faster than SPAMS, geometric mean", speedup, "≥", 10
+    scores = read("srknn_accuracy").query("group == 'benchmark'")
+    gain = 100 * (scores["SR-kNN"] - scores["tuned kNN"]).mean()
+    yield "SR-kNN: points above tuned kNN", gain, "≥", 1
+    batches = read("srknn_predict").query("queries > 1")
+    slower = gmean(batches.seconds / batches.knn_5_seconds)
+    yield "SR-kNN predict: time over 5-NN's, geometric mean", slower, "≤", 1.5
+    peak = read("srknn_scale").query("rows == 50_000").peak_mib.max()
+    yield "SR-kNN on 50,000 rows: peak memory (MiB)", peak, "<", 1024
+
+
+def report():
+    """Print the comparison, and write it to results/targets.csv."""
+    table = pd.DataFrame(
+        [
+            (group.__name__, what, value, rule, bound, RULES[rule](value, bound))
+            for group in (classification, regression, speed, scale, srknn)
+            for what, value, rule, bound in group()
+        ],
+        columns=["group", "figure", "measured", "rule", "target", "met"],
+    )
+    table.to_csv(RESULTS / "targets.csv", index=False, float_format="%.6g")
+    print(table.to_string(index=False, float_format="{:.4g}".format))
