@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run_once', 'run_protocol']
 
-# %% ../../nbs/experiments/protocol.ipynb #cb803d00
+# %% ../../nbs/experiments/protocol.ipynb #8f18c6a7
 import math
 from os import PathLike
 from pathlib import Path
@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, train_test_split
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from ..core.blocks import Array, Floats
@@ -52,7 +53,7 @@ def _check_size(name: str, n_rows: int, protocol: Protocol) -> None:
             f"knn_neighbors needs a value of at most {in_fold}, the rows in a fold of {name}."
         )
 
-# %% ../../nbs/experiments/protocol.ipynb #f8a60e8e
+# %% ../../nbs/experiments/protocol.ipynb #07892566
 def run_protocol(
     protocol: Protocol | None = None,
     *,
@@ -109,6 +110,7 @@ def run_protocol(
         for run in range(protocol.runs)
         for method in protocol.methods
     ]
+    pools = ThreadpoolController()
     todo = [job for job in jobs if job not in results]
     with tqdm(
         total=len(jobs),
@@ -121,7 +123,9 @@ def run_protocol(
             name, method, run = job
             bar.set_description(name, refresh=False)
             X, y = data[name]
-            accuracy, reduction, chosen = run_once(X, y, method, run, protocol)
+            # On small matrices, threads spend longer waiting than they save.
+            with pools.limit(limits=1 if len(X) < 2000 else None):
+                accuracy, reduction, chosen = run_once(X, y, method, run, protocol)
             results[job] = Result(
                 *job,
                 round(accuracy, 4),
