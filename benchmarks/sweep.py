@@ -43,12 +43,12 @@ MODELS = {
     "metric=learned": mlm(metric="learned"),
     "metric=cityblock": mlm(metric="cityblock"),
 }
-# These cost rows² × features, or have no matrix product to lean on: each is left out
-# where rows × features passes its limit.
+# The slowest jobs are left out where rows × features passes their limit.
 LIMITS = {
     "SRKNNClassifier": 1_000_000,
     "self_representation": 1_000_000,
     "opposite_neighborhood": 2_500_000,
+    "metric=learned": 2_500_000,
     "metric=cityblock": 1_000_000,
 }
 
@@ -96,6 +96,7 @@ def sweep(sizes=ROWS, widths=FEATURES):
 
 
 def main():
-    X, labels, _ = synthetic(200, 2)
-    SRKNNClassifier().fit(X, labels)  # compile before anything is timed
+    for features in FEATURES[:2]:  # compile before anything is timed
+        X, labels, _ = synthetic(1000, features)
+        SRKNNClassifier().fit(X, labels).predict(X)
     save("sweep", sweep())

@@ -32,6 +32,8 @@ def classification():
     seconds = by_set(table, "classification", "fit_seconds")
     faster = seconds[SVM] / seconds.MLM
     yield "Times faster than the grid search, geometric mean", gmean(faster), "≥", 10
+    in_all = seconds[SVM].sum() / seconds.MLM.sum()
+    yield "Times faster than the grid search, in total", in_all, "≥", 10
     lost = (points.MLM - points[LEARNED]).max()
     yield "Learned metric: most points lost on any set", lost, "≤", 1
     yield (
