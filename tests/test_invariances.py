@@ -1,6 +1,7 @@
 """Row order, offset, scale and label names do not change a prediction."""
 
 import numpy as np
+import pytest
 from cases import (
     CLASSIFIERS,
     EVERY,
@@ -12,6 +13,7 @@ from cases import (
     problem,
     targets,
 )
+from mlm_nbdev import MLMClassifier, MLMRegressor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import is_regressor
@@ -106,3 +108,20 @@ def test_a_prediction_does_not_depend_on_its_batch(model):
     together = model.predict(np.vstack([queries, 1e9 * queries]))[: len(queries)]
     alone = [model.predict(row[None])[0] for row in queries]
     np.testing.assert_allclose(alone, together, atol=1e-6 * is_regressor(model))
+
+
+@each(
+    [
+        kind(references="maximin", n_references=30)
+        for kind in (MLMClassifier, MLMRegressor)
+    ]
+)
+@pytest.mark.parametrize("change", ["order", "units"])
+def test_more_rows_than_a_selector_sees(model, change):
+    X, y, queries = problem(model, rows=25_000)
+    expected = answers(model, X, y, queries)
+    if change == "order":
+        X, y = X[::-1], y[::-1]
+    else:
+        X, queries = 4 * X + 1000, 4 * queries + 1000
+    assert_same(answers(model, X, y, queries), expected, 1e-3)
