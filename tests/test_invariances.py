@@ -13,10 +13,11 @@ from cases import (
     problem,
     targets,
 )
-from mlm_nbdev import MLMClassifier, MLMRegressor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import is_regressor
+
+from mlm_nbdev import MLMClassifier, MLMRegressor
 
 seeded = settings(max_examples=12, deadline=None, derandomize=True, database=None)
 # Rounding to a coarse grid gives repeated rows and tied distances.
