@@ -21,6 +21,7 @@ website:
   title: mlm_nbdev
   description: Distance-based learning, as a library and a book
   page-navigation: true
+  bread-crumbs: false
   sidebar:
     style: docked
     search: true

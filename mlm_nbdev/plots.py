@@ -134,13 +134,13 @@ def plot_classes(X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None) -> Axes:
     ax.set(xlabel=xlabel, ylabel=ylabel)
     return ax
 
-# %% ../nbs/plots.ipynb #3721197c
+# %% ../nbs/plots.ipynb #eec5d643
 def _grid(X: ArrayLike, respond: Callable[[Any], Array]) -> DecisionBoundaryDisplay:
     """Evaluate `respond` on a grid that covers `X`, whatever its units."""
     points = _plane(X)
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.where(high > low, 0.05 * (high - low), 0.5)
-    xx0, xx1 = np.meshgrid(*np.linspace(low - margin, high + margin, 160).T)
+    xx0, xx1 = np.meshgrid(*np.linspace(low - margin, high + margin, 200).T)
     grid: Any = np.column_stack([xx0.ravel(), xx1.ravel()])
     if hasattr(X, "columns"):
         frame_type: Any = type(X)
@@ -190,6 +190,11 @@ def plot_decision_surface(
     colours = ListedColormap([_colour(code) for code in range(len(classes))])
     limits = {"vmin": -0.5, "vmax": len(classes) - 0.5}
     surface.plot("pcolormesh", ax=ax, cmap=colours, alpha=0.2, **limits)
+    for code in np.unique(surface.response)[1:]:
+        region = surface.response == code
+        ax.contour(
+            surface.xx0, surface.xx1, region, [0.5], colors="0.3", linewidths=0.6
+        )
     plot_classes(X, y, ax=ax)
     indices = getattr(_last_step(estimator), "reference_indices_", None)
     if references and indices is not None:

@@ -53,8 +53,8 @@ def test_modules_and_readme_match_the_notebooks(copy):
 
 def test_headline_figures_match_the_results(copy):
     def headlines(path):
-        found = [output.data.get("text/markdown") for _, output in outputs(path)]
-        return [text for text in found if text]
+        found = [output.get("data", {}) for _, output in outputs(path)]
+        return [data["text/markdown"] for data in found if "text/markdown" in data]
 
     front = copy / "nbs/index.ipynb"
     test = Path(sys.executable).with_name("nbdev-test")
@@ -82,9 +82,10 @@ def test_outputs_hold_no_warning_or_local_path(page):
 
 
 @each_page
-def test_figures_have_a_caption_and_alt_text(page):
-    for cell in figures(page):
-        assert {"fig-cap", "fig-alt"} <= cell.directives.keys(), cell.source
+def test_figures_are_stored_with_a_caption_and_alt_text(page):
+    cells = read_nb(NBS / page).cells
+    described = [c.id for c in cells if {"fig-cap", "fig-alt"} <= c.directives.keys()]
+    assert [cell.id for cell in figures(page)] == described
 
 
 def test_the_book_is_illustrated():

@@ -22,7 +22,7 @@ def readme_parts(cell):
     if cell.directives.get("echo") != "false":
         yield "```python\n" + re.sub(r"(?m)^#\|.*\n", "", cell.source) + "\n```"
     for output in cell.outputs:
-        data = output.data
+        data = output.get("data") or {"text/plain": output.text}
         if "image/png" in data:
             PICTURE.parent.mkdir(exist_ok=True)
             PICTURE.write_bytes(base64.b64decode(data["image/png"]))
@@ -33,7 +33,7 @@ def readme_parts(cell):
         elif "text/markdown" in data:
             yield "".join(data["text/markdown"]).strip()
         else:
-            yield "    " + "".join(data["text/plain"])
+            yield "    " + "".join(data["text/plain"]).strip()
 
 
 def write_readme():

@@ -12,23 +12,33 @@ from execnb.shell import CaptureShell
 from nbdev.config import get_config
 from nbdev.process import Processor
 
-from tools.reference import public_names
+from tools.reference import public_methods, public_names
+
+SECTIONS = re.compile(r'\n\n +\w+\n +-{4,}\n[\s\S]*?(?=\n +""")')
+LONGEST_OPEN_CELL = 70
 
 
-def fold_source(cell):
-    """Fold an `export` cell that defines something; drop the other hidden cells."""
-    if cell.cell_type != "code":
+def show_source(cell):
+    """Put exported definitions in a fold, which is open for a short `exports` cell.
+
+    A public name's parameters and examples are left to the API reference.
+    """
+    directives = cell.directives_.keys() if cell.cell_type == "code" else set()
+    if not directives & {"export", "exports", "exporti", "default_exp"}:
         return
-    if "export" in cell.directives_ and "hide" not in cell.directives_:
-        kinds = ast.FunctionDef | ast.ClassDef
-        names = [node.name for node in cell.parsed_() if isinstance(node, kinds)]
-        if names:
-            summary = "Source of " + ", ".join(f"`{name}`" for name in names)
-            options = f'#| code-fold: true\n#| code-summary: "{summary}"\n'
-            cell.source = options + cell.source
-            return
-    if cell.directives_.keys() & {"export", "exporti", "default_exp"}:
+    kinds = ast.FunctionDef | ast.ClassDef
+    names = [node.name for node in cell.parsed_() or [] if isinstance(node, kinds)]
+    if not names and "exports" not in directives:
         del cell["source"]
+        return
+    source = cell.source
+    summary = "Source of " + ", ".join(f"`{n}`" for n in names) if names else "Source"
+    if public_names().keys() & names:
+        source = SECTIONS.sub("", source)
+        summary += " (parameters and examples are in the API reference)"
+    is_open = "exports" in directives and source.count("\n") <= LONGEST_OPEN_CELL
+    fold = "show" if is_open else "true"
+    cell.source = f'#| code-fold: {fold}\n#| code-summary: "{summary}"\n{source}'
 
 
 def inline_tables(cell):
@@ -56,10 +66,12 @@ class LinkNames(Processor):
         api = os.path.relpath(get_config().nbs_path / "api.ipynb", here)
 
         def link(match):
-            name = match["name"]
-            known = name in public_names()
+            name = match["name"] or ""
+            owner, _, method = name.partition(".")
+            value = public_names().get(owner)
+            known = value and (not method or method in public_methods(value))
             return f"[`{name}`]({api}#{name.lower()})" if known else match[0]
 
         # Fenced code, headings and links are matched first, to be left as they are.
-        pattern = r"```[\s\S]*?```|^#.*|\[[^\]]*\]\(|`(?P<name>\w+)`|`[^`]*`"
+        pattern = r"```[\s\S]*?```|^#.*|\[[^\]]*\]\(|`(?P<name>[\w.]+)`|`[^`]*`"
         cell.source = re.sub(pattern, link, cell.source, flags=re.MULTILINE)

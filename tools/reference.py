@@ -48,7 +48,7 @@ def call(name, value):
     return f"```python\n{text}\n```"
 
 
-def entry(item):
+def entry(item, parameters):
     """One parameter, returned value, example or note."""
     text = item.description or ""
     if isinstance(item, DocstringExample):
@@ -62,7 +62,9 @@ def entry(item):
         name = getattr(item, "arg_name", None) or getattr(item, "return_name", None)
         kind = item.type_name or ""
         if getattr(item, "is_optional", False):
-            kind += f", default {item.default}" if item.default else ", optional"
+            # The parser would guess a default from the prose.
+            default = getattr(parameters.get(name), "default", None)
+            kind += ", optional" if default is None else f", default `{default!r}`"
         term = f"**`{name}`** {kind}" if name else kind
         text = f"{term}\n:   {' '.join(text.split())}" if text else term
         # An option such as "auto" is code, and keeps its straight quotes.
@@ -72,10 +74,11 @@ def entry(item):
 
 def body(value):
     doc = parse(inspect.getdoc(value) or "")
-    parts = [doc.description or ""]
+    parts, parameters = [doc.description or ""], inspect.signature(value).parameters
     for section, items in groupby(doc.meta, lambda item: item.args[0]):
         title = {"param": "parameters", "attribute": "attributes"}.get(section, section)
-        parts += [f"**{title.replace('_', ' ').capitalize()}**", *map(entry, items)]
+        parts.append(f"**{title.replace('_', ' ').capitalize()}**")
+        parts += [entry(item, parameters) for item in items]
     # Join an example's steps into one block.
     return re.sub(r"```\n\n```python\n", "", "\n\n".join(parts))
 

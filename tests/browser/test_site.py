@@ -76,6 +76,8 @@ def test_page_reads_well(page, site, screenshot, name):
     faults["wider than a phone"] = page.evaluate(
         "document.documentElement.scrollWidth > innerWidth"
     )
+    too_wide = "e.width > innerWidth && e.src"
+    faults["images wider than a phone"] = each(page, "main img", too_wide)
     assert not {kind: found for kind, found in faults.items() if found}
 
 
