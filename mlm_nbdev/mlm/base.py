@@ -33,7 +33,7 @@ from mlm_nbdev.mlm.selection import (
 )
 from .training import Machine, check_room, resume, train
 
-# %% ../../nbs/mlm/base.ipynb #62816ce0
+# %% ../../nbs/mlm/base.ipynb #47d71e2c
 class BaseMLM(BaseEstimator):
     """The fit that all MLM estimators share. Not for direct use."""
 
@@ -64,7 +64,7 @@ class BaseMLM(BaseEstimator):
             outputs,
             self.alpha,
             self._label("Fitting"),
-            greedy=self._is_greedy(),
+            greedy=self._needs_charge(),
         )
         order = self._public_order(chosen.point_index)
         self.reference_indices_, self.references_ = chosen.point_index[order], R[order]
@@ -135,7 +135,7 @@ class BaseMLM(BaseEstimator):
     def _sample(self, source: Source) -> Sample:
         return draw_sample(source)
 
-    def _is_greedy(self) -> bool:
+    def _needs_charge(self) -> bool:
         return False
 
     def _public_order(self, indices: Indices) -> Indices:
@@ -150,7 +150,7 @@ class BaseMLM(BaseEstimator):
     def _references(self, source: Source, sample: Sample, metric: Metric) -> Rows:
         raise NotImplementedError
 
-# %% ../../nbs/mlm/base.ipynb #69b8232d
+# %% ../../nbs/mlm/base.ipynb #e85c439f
 class SelectingMLM(BaseMLM):
     """An MLM whose references are named or given. Not for direct use."""
 
@@ -160,9 +160,6 @@ class SelectingMLM(BaseMLM):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_references(self.references, self.n_references)
-
-    def _is_greedy(self) -> bool:
-        return isinstance(self.references, str) and self.references == "forward"
 
     def _count(self, source: Source, sample: Sample, metric: Metric) -> int:
         n_points = len(sample.rows.heads) if sample.complete else source.n_rows

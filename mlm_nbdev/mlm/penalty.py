@@ -35,7 +35,7 @@ def roughness(basis: Basis) -> Floats:
     P -= P.take(basis.parent, axis=1)
     return np.pad(P[1:, 1:], (0, 1)).T
 
-# %% ../../nbs/mlm/penalty.ipynb #c8b6d83a
+# %% ../../nbs/mlm/penalty.ipynb #71932461
 @dataclass(frozen=True)
 class Fit:
     """B, the intercept, and the left-out prediction for each case of the judges."""
@@ -68,7 +68,6 @@ class TallSystem:
             sums,
             judges,
         )
-        self.charge = 1.0  # degrees of freedom for each that the leverage counts
         self.F = basis(judges.X[judges.heads])
         self.Delta = judges.point_mean(outputs.distances(judges.y))
 
@@ -76,7 +75,7 @@ class TallSystem:
     def penalty(self) -> Floats:
         return roughness(self.basis)
 
-    def fit(self, alpha: float) -> Fit:
+    def fit(self, alpha: float, charge: float = 1) -> Fit:
         gram, C = self.sums.gram, np.zeros(self.sums.cross.shape)
         # With a single distinct row every distance is zero, and only a mean is left.
         used = slice(1, None) if alpha or not gram[0, 0] else slice(-1)
@@ -86,9 +85,7 @@ class TallSystem:
         C[used] = solver.solve(self.sums.cross[used])
         residual = self.Delta - blas.dgemm(1.0, self.F.T, C, trans_a=True)
         rest = 1 - self.judges.point_weight * solver.leverage(self.F[:, used])
-        left_out = (
-            self.Delta - residual / np.maximum(rest, 1e-9)[:, None] ** self.charge
-        )
+        left_out = self.Delta - residual / np.maximum(rest, 1e-9)[:, None] ** charge
         left_out = left_out[self.judges.point]
         if not alpha and rest.min() < 1e-6:
             # An exact fit leaves 0 / 0. A slight penalty has an answer.

@@ -42,7 +42,7 @@ def choose_anchors(rows: Rows, n_anchors: int | None, given: Rows | None) -> Anc
 def _as_columns(rows: Rows) -> Rows:
     return replace(rows, y=rows.y.astype(float).reshape(len(rows), -1))
 
-# %% ../../nbs/mlm/regressor.ipynb #d0f4c540
+# %% ../../nbs/mlm/regressor.ipynb #a00e0ed9
 class MLMRegressor(RegressorMixin, SelectingMLM):
     """Minimal Learning Machine for regression, with one or many outputs.
 
@@ -189,6 +189,9 @@ class MLMRegressor(RegressorMixin, SelectingMLM):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_number("n_anchors", self.n_anchors, low=2, integer=True, options=[None])
+
+    def _needs_charge(self) -> bool:
+        return isinstance(self.references, str) and self.references == "forward"
 
     def _encode(self, source: Source, classes: None, first: bool) -> Source:
         shape = source.reduce(lambda rows: rows.y.shape[1:], max)

@@ -80,7 +80,7 @@ def full_system(
     """The regression with every point of `rows` as a reference."""
     return build_system(Sample(rows, True), rows.X[rows.heads], metric, outputs)
 
-# %% ../../nbs/mlm/training.ipynb #ba544a52
+# %% ../../nbs/mlm/training.ipynb #9c3771ab
 def tune(
     system: SquareSystem | TallSystem,
     outputs: Outputs,
@@ -106,7 +106,10 @@ def solve(
         return tune(system, outputs)[1:]
     pilot = full_system(subset(rows, 700), system.ruler.metric, outputs)
     start = tune(pilot, outputs)[0]
-    return tune(system, outputs, start, (0.5,) if start > -2 else ())[1:]
+    if start > -2:
+        return tune(system, outputs, start, (0.5,))[1:]
+    lowest = -1.5 if len(system.ruler.R) < len(rows.heads) else start
+    return tune(system, outputs, lowest, ())[1:]
 
 # %% ../../nbs/mlm/training.ipynb #c225b83f
 @dataclass(frozen=True)
@@ -142,7 +145,7 @@ def _split(fit: Fit, judges: Rows) -> tuple[Fit, Rows]:
     """What to keep of a fit, and the judges with its left-out distances as their X."""
     return replace(fit, left_out=np.empty(0)), replace(judges, X=fit.left_out)
 
-# %% ../../nbs/mlm/training.ipynb #e0019a78
+# %% ../../nbs/mlm/training.ipynb #57ce5c85
 def train(
     source: Source,
     sample: Sample,
@@ -159,9 +162,9 @@ def train(
     `greedy` says that the references were chosen for their fit to the sample.
     """
     rows, system = sample.rows, build_system(sample, R, metric, outputs, source, label)
-    if greedy and isinstance(system, TallSystem):  # less choice as M nears N
-        system.charge += 2 * (1 - len(R) / len(rows.heads)) ** 2
     alpha, fit = solve(system, rows, outputs, alpha)
+    if greedy and isinstance(system, TallSystem):  # less choice as M nears N
+        fit = system.fit(alpha, charge=2 - len(R) / len(rows.heads))
     sums = None
     if isinstance(system, TallSystem) and not (
         sample.complete and rows.X.size < len(R) ** 2
