@@ -72,7 +72,7 @@ def test_options_choose_the_protocol(options, runs, folds, fits, tmp_path, capsy
         (["iris"], "Unknown data set 'iris'"),
         (["--methods", "svm"], "Unknown method 'svm'"),
         (["--methods", ""], "methods must not be empty"),
-        (["--runs", "0"], "runs must be at least 1"),
+        (["--runs", "0"], "runs must be from 1"),
         (["--settings", "none.ini"], "none.ini: No such file"),
         (["--settings", "folds.ini"], "hepatitis 64 training rows, too few"),
         (["--settings", "k.ini"], "knn_neighbors needs a value of at most 57"),

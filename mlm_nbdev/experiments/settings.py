@@ -18,7 +18,7 @@ from typing import Any
 
 from ..datasets import DATA, dataset_name
 
-# %% ../../nbs/experiments/settings.ipynb #0ad543cc
+# %% ../../nbs/experiments/settings.ipynb #56002000
 PAPER_METHODS = ("ON-MLM", "RN-MLM", "FL-MLM")
 METHODS = (*PAPER_METHODS, "SR-kNN", "kNN")
 
@@ -34,7 +34,7 @@ class Protocol:
     as_authors : bool
         Whether to use the authors' variants of hepatitis and hiv.
     runs : int
-        The number of random splits of each data set.
+        The number of random splits of each data set, at most 10,000.
     test_size : float
         The share of the rows held out in each run.
     folds : int
@@ -84,7 +84,7 @@ class Protocol:
         rules = self.as_authors, self.test_size, self.folds, self.seed, grids
         return "p" + hashlib.sha256(repr(rules).encode()).hexdigest()[:7]
 
-# %% ../../nbs/experiments/settings.ipynb #42627446
+# %% ../../nbs/experiments/settings.ipynb #79881454
 def _method_name(name: str) -> str:
     """The spellings on-mlm, ON_MLM and on all mean ON-MLM."""
     typed = re.sub(r"[-_\s]", "", name).lower()
@@ -105,7 +105,7 @@ _LISTS: dict[str, Callable[[Any], tuple[Any, ...]]] = {
     "knn_neighbors": lambda grid: tuple(sorted(set(map(operator.index, grid)))),
 }
 _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "runs": ("at least 1", lambda runs: runs >= 1),
+    "runs": ("from 1 to 10,000", lambda runs: 1 <= runs <= 10_000),
     "test_size": ("between 0 and 1", lambda share: 0 < share < 1),
     "folds": ("at least 2", lambda folds: folds >= 2),
     "rn_percent": ("per cent, from 1 to 100", lambda percent: 1 <= percent <= 100),
