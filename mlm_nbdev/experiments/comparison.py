@@ -14,7 +14,7 @@ from ..datasets import CREDITS, DATA, GENERATORS
 from .settings import PAPER_METHODS, Protocol
 from .statistics import friedman_test, nemenyi_test
 
-# %% ../../nbs/experiments/comparison.ipynb #0ea6652c
+# %% ../../nbs/experiments/comparison.ipynb #b287917c
 def summarise(results: pd.DataFrame) -> pd.DataFrame:
     """Average the runs, and add the figures of the paper's Table 1.
 
@@ -32,6 +32,7 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
 
     Examples
     --------
+    >>> import pandas as pd
     >>> results = pd.DataFrame(
     ...     dict(dataset="pima", method="ON-MLM", accuracy=[74, 76], reduction=90)
     ... )
@@ -49,7 +50,7 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     )
     return ours.join(paper.add_prefix("paper_"))
 
-# %% ../../nbs/experiments/comparison.ipynb #3ae225b5
+# %% ../../nbs/experiments/comparison.ipynb #d366205e
 def compare_methods(results: pd.DataFrame, significance: float = 0.05) -> pd.DataFrame:
     """Test ON-, RN- and FL-MLM against one another on each data set.
 
@@ -69,8 +70,10 @@ def compare_methods(results: pd.DataFrame, significance: float = 0.05) -> pd.Dat
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> methods = ["ON-MLM", "RN-MLM", "FL-MLM"]
     >>> rows = [("pima", method, run, 80 - place)
-    ...         for place, method in enumerate(PAPER_METHODS) for run in range(6)]
+    ...         for place, method in enumerate(methods) for run in range(6)]
     >>> results = pd.DataFrame(rows, columns=["dataset", "method", "run", "accuracy"])
     >>> compare_methods(results).round(3)
           Friedman p ON v RN ON v FL RN v FL
@@ -137,7 +140,7 @@ def _remarks(names: list[str], as_authors: bool) -> tuple[dict[str, str], list[s
         marks[name] = remarks.setdefault(remark, f" [{len(remarks) + 1}]")
     return marks, [f"{mark.strip()} {remark}" for remark, mark in remarks.items()]
 
-# %% ../../nbs/experiments/comparison.ipynb #fe6d8bec
+# %% ../../nbs/experiments/comparison.ipynb #c33a9bda
 def format_comparison(results: pd.DataFrame, protocol: Protocol) -> str:
     """The comparison with the paper as plain text.
 
@@ -154,6 +157,7 @@ def format_comparison(results: pd.DataFrame, protocol: Protocol) -> str:
 
     Examples
     --------
+    >>> import pandas as pd
     >>> from mlm_nbdev.experiments import read_protocol
     >>> results = pd.DataFrame(
     ...     dict(dataset="pima", method="FL-MLM", run=[0, 1], accuracy=[72, 74], reduction=0)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-# %% ../../nbs/experiments/statistics.ipynb #257f0bac
+# %% ../../nbs/experiments/statistics.ipynb #f6fdb2b8
 def friedman_test(scores: pd.DataFrame) -> float:
     """The p-value of the hypothesis that all methods are equally good.
 
@@ -28,6 +28,7 @@ def friedman_test(scores: pd.DataFrame) -> float:
 
     Examples
     --------
+    >>> import pandas as pd
     >>> scores = pd.DataFrame({"A": [3] * 6, "B": [2] * 6, "C": [1] * 6})
     >>> round(friedman_test(scores), 4)
     0.0025
@@ -36,7 +37,7 @@ def friedman_test(scores: pd.DataFrame) -> float:
         return 1.0
     return float(stats.friedmanchisquare(*scores.to_numpy().T).pvalue)
 
-# %% ../../nbs/experiments/statistics.ipynb #148f2d73
+# %% ../../nbs/experiments/statistics.ipynb #cd1ecaec
 def nemenyi_test(scores: pd.DataFrame) -> dict[tuple[str, str], float]:
     """For each pair of methods, the p-value of their being equally good.
 
@@ -52,6 +53,7 @@ def nemenyi_test(scores: pd.DataFrame) -> dict[tuple[str, str], float]:
 
     Examples
     --------
+    >>> import pandas as pd
     >>> scores = pd.DataFrame({"A": [3] * 6, "B": [2] * 6, "C": [1] * 6})
     >>> [pair for pair, p in nemenyi_test(scores).items() if p < 0.05]
     [('A', 'C')]
