@@ -42,7 +42,7 @@ def choose_anchors(rows: Rows, n_anchors: int | None, given: Rows | None) -> Anc
 def _as_columns(rows: Rows) -> Rows:
     return replace(rows, y=rows.y.astype(float).reshape(len(rows), -1))
 
-# %% ../../nbs/mlm/regressor.ipynb #a00e0ed9
+# %% ../../nbs/mlm/regressor.ipynb #52adba10
 class MLMRegressor(RegressorMixin, SelectingMLM):
     """Minimal Learning Machine for regression, with one or many outputs.
 
@@ -96,6 +96,7 @@ class MLMRegressor(RegressorMixin, SelectingMLM):
 
     Examples
     --------
+    >>> import numpy as np
     >>> X = np.linspace(0, 3, 100)[:, None]
     >>> model = MLMRegressor().fit(X, X[:, 0] ** 2)
     >>> model.predict([[1.5]]).round(2)
