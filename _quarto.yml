@@ -99,6 +99,7 @@ website:
           - core/sample.ipynb
           - core/cluster.ipynb
           - core/lazy.ipynb
+          - mlm/twins.ipynb
           - mlm/training.ipynb
           - mlm/base.ipynb
           - srknn/solver.ipynb

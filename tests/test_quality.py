@@ -50,3 +50,22 @@ def test_crowded_references_on_a_line_still_give_least_squares():
     D, Delta = abs(X - X[:400].T), np.sqrt(2) * (y[:, None] != [0, 1])
     fitted = D @ np.linalg.lstsq(D, Delta)[0]
     assert np.allclose(model.predict_distances(X), fitted, atol=1e-4)
+
+
+def test_near_copies_do_not_vouch_for_noise():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((3500, 3))
+    y = X[:, 0] + rng.standard_normal(3500)
+    copies = np.vstack([X[:500], X[:500].astype(np.float32)])
+    model = MLMRegressor().fit(copies, np.tile(y[:500], 2))
+    low, high = model.predict_interval(X[500:]).T
+    assert model.score(X[500:], y[500:]) > 0.45
+    assert np.mean((low <= y[500:]) & (y[500:] <= high)) > 0.87
+    assert np.array_equal(model.references_, copies[model.reference_indices_])
+
+
+def test_clusters_far_apart_are_each_resolved():
+    X = np.random.default_rng(0).standard_normal((1000, 3))
+    y = X[:, 0] * X[:, 1] > 0
+    X[:, 2] = 1e6 * (X[:, 2] > 0)
+    assert MLMClassifier().fit(X[:600], y[:600]).score(X[600:], y[600:]) > 0.93

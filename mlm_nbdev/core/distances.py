@@ -95,9 +95,10 @@ def distance_matrix(X: Array, R: Array) -> Floats:
     """The Euclidean distance from each row of `X` to each row of `R`."""
     return Ruler(R)(X)
 
-# %% ../../nbs/core/distances.ipynb #b2de7c74
+# %% ../../nbs/core/distances.ipynb #6f4dbe77
 def typical_distance(ruler: Ruler) -> float:
-    """The median distance between some of the references, or 1 if there is none."""
+    """The capped median distance between some of the references, or 1 if there is none."""
     some = ruler.R[:: 1 + len(ruler.R) // 100]
     D = abs(Ruler(some, ruler.metric).block(some))[np.tri(len(some), k=-1, dtype=bool)]
-    return float(np.median(D[D > 0])) if D.any() else 1.0
+    D = np.sort(D[D > 0])
+    return float(min(D[len(D) // 2], 15 * D[len(D) // 10])) if len(D) else 1.0

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BaseMLM', 'SelectingMLM']
 
-# %% ../../nbs/mlm/base.ipynb #9a5011c2
+# %% ../../nbs/mlm/base.ipynb #62bc9ce1
 from collections.abc import Callable
 from typing import Any
 
@@ -32,8 +32,9 @@ from mlm_nbdev.mlm.selection import (
     select,
 )
 from .training import Machine, check_room, resume, train
+from .twins import merge_twins
 
-# %% ../../nbs/mlm/base.ipynb #47d71e2c
+# %% ../../nbs/mlm/base.ipynb #99ab8e1d
 class BaseMLM(BaseEstimator):
     """The fit that all MLM estimators share. Not for direct use."""
 
@@ -53,6 +54,8 @@ class BaseMLM(BaseEstimator):
             raise ValueError(
                 "X varies too little to measure (under 1e-100). Rescale it."
             )
+        if self.alpha == "auto":
+            sample.rows = merge_twins(sample.rows)
         metric = self._settle_metric(sample.rows)
         chosen = self._references(source, sample, metric)
         R, outputs = chosen.X[chosen.heads], self._outputs(sample.rows, chosen)

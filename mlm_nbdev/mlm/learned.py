@@ -95,27 +95,36 @@ def _best_round(history: Iterable[Floats], share: Floats) -> tuple[int, Floats]:
             break
     return best, seen[best]
 
-# %% ../../nbs/mlm/learned.ipynb #907b5847
+# %% ../../nbs/mlm/learned.ipynb #121c5b14
+def _clearly_better(errors: Floats, than: Floats, share: Floats) -> bool:
+    gain = share @ (than - errors)
+    return bool(gain > 2 * np.linalg.norm(share * (than - errors - gain)))
+
+
+def _contest(
+    rows: Rows, outputs: Outputs, standardise: LinearMap, label: str | None
+) -> tuple[LinearMap, bool, int]:
+    """The winner's starting map, whether it uses all of G, and its round."""
+    share, winner = rows.weight / rows.weight.sum(), (standardise, False, 0)
+    best = baseline = next(_held_out_errors(rows, outputs, standardise, False))
+    for full in [False, True] if rows.X.shape[1] <= 1000 else [False]:
+        history = islice(_held_out_errors(rows, outputs, standardise, full), 12)
+        number, errors = _best_round(progress(history, label), share)
+        if share @ errors < share @ best and _clearly_better(errors, baseline, share):
+            winner, best = (standardise, full, number), errors
+    as_given = replace(standardise, L=np.ones_like(standardise.L))
+    errors = next(_held_out_errors(rows, outputs, as_given, False))
+    return (as_given, False, 0) if _clearly_better(errors, best, share) else winner
+
+
 def learn_metric(sample: Rows, outputs: Outputs, label: str | None = None) -> Round:
     """The best round on at most 2,000 points of `sample`."""
     rows, standardise = subset(sample, 2000), standardiser(sample)
     if isinstance(outputs, Anchors):  # the gradients of the targets themselves
-        outputs = Anchors(
-            [rows.y[:1, [s]] for s in range(rows.y.shape[1])], outputs.spread
-        )
-    plain = LinearMap(standardise.centre, np.ones(rows.X.shape[1]))
-    start, full, number = plain, False, 0
+        outputs = Anchors(np.hsplit(rows.y[:1], rows.y.shape[1]), outputs.spread)
+    start, full, number = standardise, False, 0
     if len(rows.heads) >= 12:
-        share = rows.weight / rows.weight.sum()
-        baseline = next(_held_out_errors(rows, outputs, plain, False))
-        best_gain = 0.0
-        for kind in [False, True] if rows.X.shape[1] <= 1000 else [False]:
-            history = islice(_held_out_errors(rows, outputs, standardise, kind), 12)
-            count, errors = _best_round(progress(history, label), share)
-            gain = share @ (baseline - errors)
-            noise = float(np.linalg.norm(share * (baseline - errors - gain)))
-            if gain > max(best_gain, 2 * noise):
-                start, full, number, best_gain = standardise, kind, count, gain
+        start, full, number = _contest(rows, outputs, standardise, label)
     result = next(islice(rounds(rows, outputs, start, full), number, None))
     usage = (
         result.importances

@@ -26,7 +26,7 @@ from .outputs import ClassCodes, Outputs
 from .penalty import Fit, TallSystem, descend, left_out_error
 from .regression import Basis
 
-# %% ../../nbs/mlm/training.ipynb #cedd9857
+# %% ../../nbs/mlm/training.ipynb #09e5b877
 N_JUDGES = 2000
 
 
@@ -70,6 +70,7 @@ def build_system(
     """The regression on references `R`, over `source` or else over the sample."""
     rows, everything = sample.rows, sample.complete or source is None
     square = everything and 2 < len(R) == len(rows.heads) and is_euclidean(metric)
+    square = square and np.array_equal(R, rows.X[rows.heads])
     check_room(len(R), outputs.width, square)
     if square:
         return SquareSystem(rows, metric, outputs, n_judges, label)
