@@ -153,9 +153,12 @@ def test_bad_input(X, penalties, message):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_every_thread(threads):
-    self_representation(np.eye(3) + 1, 0.1)
-    X, before = normal(4000, 400), threading.active_count()  # many minutes of work
+def test_ctrl_c_stops_every_thread(threads, request):
+    # A background job starts with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
+    self_representation(normal(300, 5), 0.1)  # compile and load everything first
+    X, before = normal(1000, 300), threading.active_count()  # a minute of work
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     with threadpool_limits(threads), pytest.raises(KeyboardInterrupt):
         timer.start()
