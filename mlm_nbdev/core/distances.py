@@ -52,7 +52,7 @@ def _other_metric(X: Floats, R: Floats, metric: Metric, out: Floats | None) -> F
         )
     return np.positive(D, out=out)
 
-# %% ../../nbs/core/distances.ipynb #35eb637b
+# %% ../../nbs/core/distances.ipynb #92746f05
 EVERY = slice(None)
 
 
@@ -83,9 +83,11 @@ class Ruler:
         left[:, -2] = norms = _squared_norms(centred)
         squares = np.matmul(left, self.right[:, to], out=out)
         # Below this, the product keeps fewer than ten digits.
-        close = np.flatnonzero(squares <= 1e-5 * norms[:, None])
+        suspects = np.flatnonzero(squares.min(axis=1) <= 1e-5 * norms)
+        close = np.flatnonzero(squares[suspects] <= 1e-5 * norms[suspects, None])
         for pairs in row_blocks(len(close), X.shape[1]):
-            rows, columns = np.divmod(close[pairs], len(points))
+            which, columns = np.divmod(close[pairs], len(points))
+            rows = suspects[which]
             gaps = X[rows] - points[columns]
             squares[rows, columns] = np.vecdot(gaps, gaps)
         return np.sqrt(squares, out=squares)

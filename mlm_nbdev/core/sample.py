@@ -14,7 +14,7 @@ from .blocks import Floats, Indices
 from .rows import Rows, distinct_rows
 from .sources import Source
 
-# %% ../../nbs/core/sample.ipynb #1c886b76
+# %% ../../nbs/core/sample.ipynb #8294f171
 def _has_classes(rows: Rows) -> bool:
     return rows.y.ndim == 1  # targets of a regression always come as columns
 
@@ -29,12 +29,14 @@ def _bounds(values: Floats) -> Floats:
 
 def _tickets(rows: Rows, bounds: Floats | None) -> Floats:
     """Two columns: each row's hash in [0, 1), and its class."""
-    values = _values(rows)
+    values = _values(rows) - (0 if bounds is None else bounds[0])
     if bounds is not None:
         extent = np.where(bounds[1] > bounds[0], bounds[1] - bounds[0], 1)
         # An irrational number of steps keeps round values off the steps' edges.
-        values = np.rint((values - bounds[0]) / extent * (np.pi * 1e6))
-    bits = (values + 0.0).view(np.uint64)  # adding zero turns -0.0 into 0.0
+        values *= np.pi * 1e6 / extent
+        np.rint(values, out=values)
+    values += 0.0  # turns -0.0 into 0.0
+    bits = values.view(np.uint64)
     bits ^= bits >> 32
     odd = np.random.default_rng(0).integers(2**63, size=bits.shape[1], dtype=np.uint64)
     odd = 2 * odd + 1

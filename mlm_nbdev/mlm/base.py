@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BaseMLM', 'SelectingMLM']
 
-# %% ../../nbs/mlm/base.ipynb #62bc9ce1
+# %% ../../nbs/mlm/base.ipynb #0920c8aa
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +21,7 @@ from ..core.lazy import rowwise
 from ..core.rows import Rows, distinct_rows
 from ..core.sample import Sample, draw_sample
 from ..core.sources import Source, weighty
+from ..core.threads import cores
 from .learned import learn_metric
 from .metric import check_metric, named_metric
 from .outputs import Outputs
@@ -34,7 +35,7 @@ from mlm_nbdev.mlm.selection import (
 from .training import Machine, check_room, resume, train
 from .twins import merge_twins
 
-# %% ../../nbs/mlm/base.ipynb #99ab8e1d
+# %% ../../nbs/mlm/base.ipynb #8e8b9335
 class BaseMLM(BaseEstimator):
     """The fit that all MLM estimators share. Not for direct use."""
 
@@ -43,6 +44,7 @@ class BaseMLM(BaseEstimator):
     random_state: Any
     verbose: bool
 
+    @cores()
     def _fit(self, X: Any, y: Any, sample_weight: Any, classes: Any = None) -> None:
         self._check_parameters()
         for name in [name for name in vars(self) if name.endswith("_")]:
@@ -75,6 +77,7 @@ class BaseMLM(BaseEstimator):
         self._example = R[:1]
         self._adopt(machine, judged)
 
+    @cores()
     def _partial_fit(
         self, X: Any, y: Any, sample_weight: Any, classes: Any = None
     ) -> None:

@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['SquareSystem']
 
-# %% ../../nbs/mlm/full.ipynb #623e541a
+# %% ../../nbs/mlm/full.ipynb #03f4c356
 import numpy as np
 from scipy.linalg import lapack
 
-from ..core.algebra import cholesky
+from ..core.algebra import cholesky, solve_factored
 from ..core.blocks import Floats
 from ..core.distances import Metric, Ruler, typical_distance
 from ..core.rows import Rows
 from ..core.sample import shuffled_points
-from ..core.threads import for_each_block
+from ..core.threads import for_each_block, lend_cores
 from .outputs import Outputs
 from .penalty import Fit
 
-# %% ../../nbs/mlm/full.ipynb #61c8d244
+# %% ../../nbs/mlm/full.ipynb #98571869
 class SquareSystem:
     """The Euclidean regression when every point of merged `rows` is a reference."""
 
@@ -65,7 +65,7 @@ class SquareSystem:
         U = np.column_stack([np.ones(len(L)), self.a / self.unit])[
             :, : 1 if alpha else 2
         ]
-        solved = lapack.dpotrs(L, np.hstack([U, self.Delta]), lower=True)[0]
+        solved = solve_factored(L, np.hstack([U, self.Delta]))
         V, plain = np.hsplit(solved, [U.shape[1]])
         core = U.T @ V - (0 if alpha else np.array([[0, 1], [1, 0]]) / self.unit)
         correction = np.linalg.solve(core, V.T)
@@ -82,5 +82,6 @@ class SquareSystem:
 
 def _inverse_diagonal(L: Floats) -> Floats:
     """The diagonal of (LLᵀ)⁻¹. This may overwrite `L`."""
-    inverse = lapack.dtrtri(L, lower=True, overwrite_c=True)[0].T
+    with lend_cores(len(L) ** 3 / 3):
+        inverse = lapack.dtrtri(L, lower=True, overwrite_c=True)[0].T
     return np.array([row[i:] @ row[i:] for i, row in enumerate(inverse)])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['gradients', 'Round', 'rounds', 'learn_metric']
 
-# %% ../../nbs/mlm/learned.ipynb #90dde6fc
+# %% ../../nbs/mlm/learned.ipynb #75bb925b
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -17,19 +17,21 @@ from ..core.blocks import Floats, progress
 from ..core.distances import Ruler, typical_distance
 from ..core.rows import Rows, distinct_rows
 from ..core.sample import shuffled_points, subset
+from ..core.threads import lend_cores
 from .metric import LinearMap, matrix_power, standardiser
 from .outputs import Anchors, Outputs
 from .penalty import Fit
 from .training import full_system, tune
 
-# %% ../../nbs/mlm/learned.ipynb #c1d68844
+# %% ../../nbs/mlm/learned.ipynb #dc986f21
 def gradients(ruler: Ruler, B: Floats, epsilon: float) -> Iterator[Floats]:
     """For each column of `B`, the gradient at every reference, in the mapped space."""
     D, points = ruler(ruler.R), ruler.points - ruler.centre
     inverse = 1 / np.sqrt(D * D + epsilon**2)
     padded = np.column_stack([points, np.ones(len(points))])
     for b in B.T:
-        pulls = blas.dgemm(1.0, inverse.T, b[:, None] * padded)
+        with lend_cores(2 * D.size * padded.shape[1]):
+            pulls = blas.dgemm(1.0, inverse.T, b[:, None] * padded)
         yield points * pulls[:, -1:] - pulls[:, :-1]
 
 # %% ../../nbs/mlm/learned.ipynb #16fc596d

@@ -15,7 +15,7 @@ from ..core.blocks import Floats
 from ..core.distances import Metric, middle
 from ..core.rows import Rows
 
-# %% ../../nbs/mlm/metric.ipynb #b02a6dba
+# %% ../../nbs/mlm/metric.ipynb #3e003931
 @dataclass(frozen=True)
 class LinearMap:
     """Shift the rows, then multiply by a matrix, or by a vector for a diagonal one."""
@@ -42,9 +42,10 @@ def matrix_power(G: Floats, power: float) -> Floats:
 def standardiser(rows: Rows) -> LinearMap:
     """The map after which every feature that varies has a weighted variance of one."""
     centre = middle(rows.X)
-    shifted = rows.X - centre
-    mean = np.average(shifted, axis=0, weights=rows.weight)
-    spread = np.sqrt(np.average((shifted - mean) ** 2, axis=0, weights=rows.weight))
+    shifted, share = rows.X - centre, rows.weight / rows.weight.sum()
+    mean = share @ shifted
+    shifted -= mean
+    spread = np.sqrt(share @ np.square(shifted, out=shifted))
     varies = spread > 4 * np.spacing(abs(centre))  # by more than rounding
     return LinearMap(centre + mean, varies / np.where(varies, spread, 1))
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['roughness', 'Fit', 'TallSystem', 'left_out_error', 'descend']
 
-# %% ../../nbs/mlm/penalty.ipynb #fa45e5e9
+# %% ../../nbs/mlm/penalty.ipynb #3c9726fd
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -17,11 +17,11 @@ from ..core.algebra import Solver, Sums
 from ..core.blocks import Array, Floats
 from ..core.distances import Ruler, is_euclidean
 from ..core.rows import Rows
-from ..core.threads import for_each_block
+from ..core.threads import for_each_block, lend_cores
 from .outputs import Outputs
 from .regression import Basis
 
-# %% ../../nbs/mlm/penalty.ipynb #e6002c48
+# %% ../../nbs/mlm/penalty.ipynb #0c7fb1c2
 def roughness(basis: Basis) -> Floats:
     """The penalty matrix for the differences and the column of ones."""
     P = basis.ruler(basis.ruler.R)
@@ -29,13 +29,14 @@ def roughness(basis: Basis) -> Floats:
         P *= -basis.unit
     else:
         P -= P.mean(axis=0)
-        eigenvalues, V = eigh(P - P.mean(axis=1, keepdims=True), driver="evd")
-        P = (V * abs(eigenvalues) * basis.unit) @ V.T
+        with lend_cores(4 * len(P) ** 3):
+            eigenvalues, V = eigh(P - P.mean(axis=1, keepdims=True), driver="evd")
+            P = blas.dgemm(basis.unit, V * abs(eigenvalues), V, trans_b=True)
     P -= P[basis.parent]
     P -= P.take(basis.parent, axis=1)
     return np.pad(P[1:, 1:], (0, 1)).T
 
-# %% ../../nbs/mlm/penalty.ipynb #71932461
+# %% ../../nbs/mlm/penalty.ipynb #1c10feae
 @dataclass(frozen=True)
 class Fit:
     """B, the intercept, and the left-out prediction for each case of the judges."""
@@ -83,7 +84,7 @@ class TallSystem:
             gram[used, used] + alpha * self.penalty if alpha else gram[used, used]
         )
         C[used] = solver.solve(self.sums.cross[used])
-        residual = self.Delta - blas.dgemm(1.0, self.F.T, C, trans_a=True)
+        residual = self.Delta - self.F @ C
         rest = 1 - self.judges.point_weight * solver.leverage(self.F[:, used])
         left_out = self.Delta - residual / np.maximum(rest, 1e-9)[:, None] ** charge
         left_out = left_out[self.judges.point]

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['entry_levels', 'opposite_neighborhood', 'algorithm_one', 'opposite_references']
 
-# %% ../../nbs/references/opposite.ipynb #cc3a8cf7
-from collections.abc import Iterable, Iterator
+# %% ../../nbs/references/opposite.ipynb #cef6709e
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,9 +18,10 @@ from ..core.checks import check_number
 from ..core.distances import Metric, Ruler, embed, is_euclidean
 from ..core.neighbors import NeighborSearch
 from ..core.rows import Rows, distinct_rows
+from ..core.threads import map_blocks
 from .selectors import first_best
 
-# %% ../../nbs/references/opposite.ipynb #e0ef7852
+# %% ../../nbs/references/opposite.ipynb #48aade9a
 def _nearest(
     X: Floats, points: Floats, k: int, metric: Metric
 ) -> tuple[Floats, Indices]:
@@ -37,13 +38,17 @@ def _nearest(
 
 def _opponents(
     X: Floats, y: Array, asking: Indices, among: Indices, k: int, metric: Metric
-) -> Iterator[tuple[Indices, Floats, Indices]]:
+) -> list[tuple[Indices, Floats, Indices]]:
     """Class by class: rows of `asking`, and their nearest opponents in `among`."""
-    for label in np.unique(y[asking]):
+
+    def search(label: int) -> tuple[Indices, Floats, Indices]:
         own, others = asking[y[asking] == label], among[y[among] != label]
-        if len(others):
-            distances, found = _nearest(X[own], X[others], min(k, len(others)), metric)
-            yield own, distances, others[found]
+        distances, found = _nearest(X[own], X[others], min(k, len(others)), metric)
+        return own, distances, others[found]
+
+    labels = np.unique(y[asking]).tolist() if np.ptp(y) else []
+    # A few large searches share out their own rows; many small ones go side by side.
+    return map_blocks(search, labels) if len(labels) > 5 else list(map(search, labels))
 
 
 def entry_levels(X: Floats, y: Array, k: int, metric: Metric = "euclidean") -> Floats:
