@@ -27,7 +27,7 @@ from .blocks import Array
 Model = TypeVar("Model")
 Arguments = ParamSpec("Arguments")
 
-# %% ../../nbs/core/checks.ipynb #d62bb3cb
+# %% ../../nbs/core/checks.ipynb #a962bec5
 def _numeric(X: Array) -> Array:
     # A list that holds None comes through as objects.
     return check_array(X, dtype=float, input_name="X") if X.dtype == object else X
@@ -47,17 +47,24 @@ def check_training_data(
     return _numeric(X), y
 
 
+def _plain_row(estimator: Any, X: Any) -> Array | None:
+    """`X` as an array, if it is plainly one valid row."""
+    if getattr(X, "shape", None) != (1, getattr(estimator, "n_features_in_", None)):
+        return None
+    names = getattr(estimator, "feature_names_in_", None)
+    if names is not None and hasattr(X, "to_numpy") and list(X.columns) == list(names):
+        X = X.to_numpy()
+    elif names is not None:
+        return None
+    plain = type(X) is np.ndarray and X.dtype == np.float64 and np.isfinite(X).all()
+    return X if plain else None
+
+
 def check_queries(estimator: Any, X: Any) -> Array:
     """Validate `X` for a prediction. It keeps its numeric type."""
     # For one row the general check costs more than the prediction.
-    if (
-        type(X) is np.ndarray
-        and X.dtype == np.float64
-        and X.shape == (1, getattr(estimator, "n_features_in_", None))
-        and not hasattr(estimator, "feature_names_in_")
-        and np.isfinite(X).all()
-    ):
-        return X
+    if (row := _plain_row(estimator, X)) is not None:
+        return row
     check_is_fitted(estimator)
     return _numeric(validate_data(estimator, X, reset=False))
 
