@@ -94,7 +94,7 @@ class TallSystem:
             left_out = np.where(rest[self.judges.point, None] < 1e-6, slight, left_out)
         return Fit(self.basis.coefficients(C[:-1]), C[-1], left_out)
 
-# %% ../../nbs/mlm/penalty.ipynb #26142671
+# %% ../../nbs/mlm/penalty.ipynb #2df8dd62
 def left_out_error(fit: Fit, judges: Rows, outputs: Outputs) -> float:
     """The weighted mean squared error of the left-out predictions."""
     errors = outputs.errors(fit.left_out, judges.y)
@@ -104,10 +104,23 @@ def left_out_error(fit: Fit, judges: Rows, outputs: Outputs) -> float:
 def descend(
     error: Callable[[float], float], start: float, steps: tuple[float, ...]
 ) -> float:
-    """Walk from the exponent `start` while `error` falls by a thousandth or more."""
-    error, here = cache(error), start
+    """Walk downhill from the exponent `start`, by each of `steps` in turn."""
+    error, here, tried = cache(error), start, {start}
     for step in steps:
-        for move in (step, -step):
-            while -7 <= here + move <= 5 and error(here + move) < 0.999 * error(here):
-                here += move
+        origin, moves = here, [step, -step]
+        if {
+            here + 2 * step,
+            here - 2 * step,
+        } <= tried:  # the floor is on the lower side
+            moves = [min(moves, key=lambda move: error(here + 2 * move))]
+        for move in moves:
+            while -7 <= here + move <= 5:
+                tried.add(here + move)
+                before, after = error(here), error(here + move)
+                if after < 0.999 * before:
+                    here += move
+                if not after < 0.995 * before:  # too little gain to go on for
+                    break
+            if here != origin:
+                break
     return here
