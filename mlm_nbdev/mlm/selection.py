@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SELECTORS', 'automatic_count', 'reference_count', 'Request', 'select', 'check_references', 'fetch']
 
-# %% ../../nbs/mlm/selection.ipynb #320d739e
+# %% ../../nbs/mlm/selection.ipynb #6aa4d152
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from ..core.rows import Rows
 from ..core.sample import shuffled_points
 from ..core.sources import Source
 from .outputs import Outputs
-from .training import check_room, full_system, tune
+from .training import check_room, full_system, solve
 from ..references.forward import forward, pool_size
 from ..references.selectors import kmeans, maximin
 
@@ -47,7 +47,7 @@ def reference_count(name: str, n_references: Any, n_points: int, metric: Metric)
         n_references = max(1, round(n_references * n_points))
     return min(int(n_references), n_points)
 
-# %% ../../nbs/mlm/selection.ipynb #a497d871
+# %% ../../nbs/mlm/selection.ipynb #b8729f27
 @dataclass(frozen=True)
 class Request:
     """All that a selector may use to choose `count` points of merged `rows`."""
@@ -66,9 +66,10 @@ class Request:
 
 def _by_error(request: Request) -> Indices:
     rows, outputs = request.rows, request.outputs
-    seen = np.isin(rows.point, shuffled_points(rows)[:1500])
-    pilot = full_system(rows[seen], request.metric, outputs)
-    fit = tune(pilot, outputs, steps=(1,))[2]
+    size = max(1500, 2 * request.count // 3)
+    seen = np.isin(rows.point, shuffled_points(rows)[:size])
+    pilot = full_system(rows[seen], request.metric, outputs, n_judges=size)
+    fit = solve(pilot, rows[seen], outputs, "auto")[1]
     predicted = fit.predict(pilot.ruler, rows.X)
     predicted[seen] = fit.left_out
     need = rows.point_mean(outputs.errors(predicted, rows.y)[:, None])[:, 0]

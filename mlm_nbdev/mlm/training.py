@@ -26,7 +26,7 @@ from .outputs import ClassCodes, Outputs
 from .penalty import Fit, TallSystem, descend, left_out_error
 from .regression import Basis
 
-# %% ../../nbs/mlm/training.ipynb #09e5b877
+# %% ../../nbs/mlm/training.ipynb #f4a9d413
 N_JUDGES = 2000
 
 
@@ -82,10 +82,11 @@ def build_system(
 
 
 def full_system(
-    rows: Rows, metric: Metric, outputs: Outputs
+    rows: Rows, metric: Metric, outputs: Outputs, n_judges: int = N_JUDGES
 ) -> SquareSystem | TallSystem:
     """The regression with every point of `rows` as a reference."""
-    return build_system(Sample(rows, True), rows.X[rows.heads], metric, outputs)
+    R = rows.X[rows.heads]
+    return build_system(Sample(rows, True), R, metric, outputs, n_judges=n_judges)
 
 # %% ../../nbs/mlm/training.ipynb #9c3771ab
 def tune(
