@@ -56,9 +56,9 @@ def accumulate(
             )
     return Sums(upper.T, cross.T)
 
-# %% ../../nbs/core/algebra.ipynb #80b49b55
+# %% ../../nbs/core/algebra.ipynb #924e18ce
 def cholesky(
-    A: Floats, label: str | None = None, panel: int = 1024, whole: int = 10_000
+    A: Floats, label: str | None = None, panel: int = 1024, whole: int = 8000
 ) -> Floats | None:
     """Overwrite the lower triangle of the column-major `A` with its factor.
 
