@@ -156,7 +156,7 @@ class BaseMLM(BaseEstimator):
     def _references(self, source: Source, sample: Sample, metric: Metric) -> Rows:
         raise NotImplementedError
 
-# %% ../../nbs/mlm/base.ipynb #e85c439f
+# %% ../../nbs/mlm/base.ipynb #ef1def8b
 class SelectingMLM(BaseMLM):
     """An MLM whose references are named or given. Not for direct use."""
 
@@ -175,22 +175,16 @@ class SelectingMLM(BaseMLM):
 
     def _sample(self, source: Source) -> Sample:
         sample = draw_sample(source)
-        rows = sample.rows
-        metric = (
-            "euclidean" if self.metric == "learned" else named_metric(self.metric, rows)
-        )
+        rows, n_points = sample.rows, len(sample.rows.heads)
+        name = "euclidean" if self.metric == "learned" else self.metric
+        metric = named_metric(name, rows)
         count = self._count(source, sample, metric)
-        # Many targets may share few points; then the points are all that can be asked.
-        wanted = (
-            min(count, len(rows.heads)) if 2 * len(rows.heads) < len(rows) else count
-        )
-        check_room(wanted, 1, square=count >= len(rows.heads) and is_euclidean(metric))
-        asked = isinstance(self.references, str) and (
-            self.references == "all" or self.n_references is not None
-        )
-        if asked and count > len(rows.heads):
-            return draw_sample(source, 2 * count)
-        return sample
+        # If many targets share few points, the sample has met most of the points.
+        likely = min(count, n_points) if 2 * n_points < len(rows) else count
+        check_room(likely, 1, square=count >= n_points and is_euclidean(metric))
+        named = isinstance(self.references, str)
+        asked = named and (self.references == "all" or self.n_references is not None)
+        return draw_sample(source, 2 * count) if asked and count > n_points else sample
 
     def _references(self, source: Source, sample: Sample, metric: Metric) -> Rows:
         if not isinstance(self.references, str):

@@ -34,7 +34,7 @@ def gradients(ruler: Ruler, B: Floats, epsilon: float) -> Iterator[Floats]:
             pulls = blas.dgemm(1.0, inverse.T, b[:, None] * padded)
         yield points * pulls[:, -1:] - pulls[:, :-1]
 
-# %% ../../nbs/mlm/learned.ipynb #16fc596d
+# %% ../../nbs/mlm/learned.ipynb #70492d3e
 @dataclass(frozen=True)
 class Round:
     """A metric, the fit under it, and how much that fit uses each feature."""
@@ -56,10 +56,8 @@ def rounds(
         exponent, _, fit = tune(system, outputs, exponent, tuple(steps))
         root = np.sqrt(rows.point_weight[distinct_rows(system.ruler.R)[1], None])
         back, G = LinearMap(np.zeros(len(stretch)), stretch), np.zeros(())
-        B, epsilon = (
-            fit.coef / outputs.column_spread,
-            0.2 * typical_distance(system.ruler),
-        )
+        B = fit.coef / outputs.column_spread
+        epsilon = 0.2 * typical_distance(system.ruler)
         for gradient in gradients(system.ruler, B, epsilon):
             g = root * back(gradient)  # by the chain rule, in standardised features
             G = G + (g.T @ g if full else (g * g).sum(axis=0))
@@ -97,7 +95,7 @@ def _best_round(history: Iterable[Floats], share: Floats) -> tuple[int, Floats]:
             break
     return best, seen[best]
 
-# %% ../../nbs/mlm/learned.ipynb #121c5b14
+# %% ../../nbs/mlm/learned.ipynb #a273e629
 def _clearly_better(errors: Floats, than: Floats, share: Floats) -> bool:
     gain = share @ (than - errors)
     return bool(gain > 2 * np.linalg.norm(share * (than - errors - gain)))
@@ -128,8 +126,7 @@ def learn_metric(sample: Rows, outputs: Outputs, label: str | None = None) -> Ro
     if len(rows.heads) >= 12:
         start, full, number = _contest(rows, outputs, standardise, label)
     result = next(islice(rounds(rows, outputs, start, full), number, None))
-    usage = (
-        result.importances
-        * (start.L / np.where(standardise.L > 0, standardise.L, np.inf)) ** 2
-    )
+    # If the features as given won, restate their use in standardised units.
+    spread = start.L / np.where(standardise.L > 0, standardise.L, np.inf)
+    usage = result.importances * spread**2
     return replace(result, importances=usage / (usage.sum() or 1))

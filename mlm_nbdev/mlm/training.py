@@ -26,7 +26,7 @@ from .outputs import ClassCodes, Outputs
 from .penalty import Fit, TallSystem, descend, left_out_error
 from .regression import Basis
 
-# %% ../../nbs/mlm/training.ipynb #f4a9d413
+# %% ../../nbs/mlm/training.ipynb #71192bb5
 N_JUDGES = 2000
 
 
@@ -69,8 +69,10 @@ def build_system(
 ) -> SquareSystem | TallSystem:
     """The regression on references `R`, over `source` or else over the sample."""
     rows, everything = sample.rows, sample.complete or source is None
-    square = everything and 2 < len(R) == len(rows.heads) and is_euclidean(metric)
-    square = square and np.array_equal(R, rows.X[rows.heads])
+    square = everything and len(R) > 2 and is_euclidean(metric)
+    square = (
+        square and len(R) == len(rows.heads) and np.array_equal(R, rows.X[rows.heads])
+    )
     check_room(len(R), outputs.width, square)
     if square:
         return SquareSystem(rows, metric, outputs, n_judges, label)
@@ -153,7 +155,7 @@ def _split(fit: Fit, judges: Rows) -> tuple[Fit, Rows]:
     """What to keep of a fit, and the judges with its left-out distances as their X."""
     return replace(fit, left_out=np.empty(0)), replace(judges, X=fit.left_out)
 
-# %% ../../nbs/mlm/training.ipynb #6463079e
+# %% ../../nbs/mlm/training.ipynb #791ecd9f
 def train(
     source: Source,
     sample: Sample,
@@ -174,14 +176,10 @@ def train(
     alpha, fit = solve(system, rows, outputs, alpha)
     if greedy and isinstance(system, TallSystem):  # less choice as M nears N
         fit = system.fit(alpha, charge=2 - len(R) / len(rows.heads))
-    sums = None
-    if isinstance(system, TallSystem) and not (
-        sample.complete and rows.X.size < len(R) ** 2
-    ):
-        rows, sums = (
-            _keep_judges(as_source(rows), R.shape[1]),
-            (system.basis, system.sums),
-        )
+    sums, rows_are_smaller = None, sample.complete and rows.X.size < len(R) ** 2
+    if isinstance(system, TallSystem) and not rows_are_smaller:
+        sums = system.basis, system.sums
+        rows = _keep_judges(as_source(rows), R.shape[1])
     fit, judged = _split(fit, system.judges)
     return Machine(system.ruler, outputs, alpha, fit, rows, sums), judged
 
