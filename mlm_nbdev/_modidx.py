@@ -415,6 +415,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'mlm_nbdev.mlm.selection': { 'mlm_nbdev.mlm.selection.Request': ('mlm/selection.html#request', 'mlm_nbdev/mlm/selection.py'),
                                          'mlm_nbdev.mlm.selection.Request.X': ( 'mlm/selection.html#request.x',
                                                                                 'mlm_nbdev/mlm/selection.py'),
+                                         'mlm_nbdev.mlm.selection._are_indices': ( 'mlm/selection.html#_are_indices',
+                                                                                   'mlm_nbdev/mlm/selection.py'),
                                          'mlm_nbdev.mlm.selection._by_error': ( 'mlm/selection.html#_by_error',
                                                                                 'mlm_nbdev/mlm/selection.py'),
                                          'mlm_nbdev.mlm.selection._forward': ('mlm/selection.html#_forward', 'mlm_nbdev/mlm/selection.py'),

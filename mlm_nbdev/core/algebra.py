@@ -56,7 +56,7 @@ def accumulate(
             )
     return Sums(upper.T, cross.T)
 
-# %% ../../nbs/core/algebra.ipynb #924e18ce
+# %% ../../nbs/core/algebra.ipynb #07b4ba9a
 def cholesky(
     A: Floats, label: str | None = None, panel: int = 1024, whole: int = 8000
 ) -> Floats | None:
@@ -67,11 +67,7 @@ def cholesky(
     step = len(A) if len(A) <= whole else panel
     with lend_cores(len(A) ** 3 / 3):
         for start in progress(range(0, len(A), step), label):
-            done, now, later = (
-                slice(start),
-                slice(start, start + step),
-                slice(start + step, None),
-            )
+            done, now, later = np.s_[:start, start : start + step, start + step :]
             if start:
                 A[start:, now] -= (A[now, done] @ A[start:, done].T).T
             A[now, now], failed = lapack.dpotrf(

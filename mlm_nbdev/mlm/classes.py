@@ -44,7 +44,7 @@ def settle_ties(predicted: Floats, X: Array, machine: Machine) -> Floats:
         predicted[some, winner] = lowest[some, 0] - 2e-9
     return predicted
 
-# %% ../../nbs/mlm/classes.ipynb #fcd44864
+# %% ../../nbs/mlm/classes.ipynb #3fd770ac
 def _tally(labels: Array, weight: Floats) -> tuple[Array, Floats]:
     classes, codes = np.unique(labels, return_inverse=True)
     return classes, np.bincount(codes, weight).astype(float)
@@ -63,11 +63,8 @@ def class_factors(class_weight: Any, classes: Array, totals: Floats) -> Floats:
     if class_weight is None:
         return np.ones(len(classes))
     if class_weight == "balanced":
-        return (
-            totals[totals > 0].mean() / np.where(totals > 0, totals, 1)
-            if totals.any()
-            else totals
-        )
+        mean = totals.sum() / max(1, np.count_nonzero(totals))
+        return mean / np.where(totals > 0, totals, 1)
     for value in class_weight.values():
         check_number("Each class_weight", value, low=0)
     return compute_class_weight(class_weight, classes=classes, y=classes)

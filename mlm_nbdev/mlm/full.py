@@ -18,7 +18,7 @@ from ..core.threads import for_each_block, lend_cores
 from .outputs import Outputs
 from .penalty import Fit
 
-# %% ../../nbs/mlm/full.ipynb #98571869
+# %% ../../nbs/mlm/full.ipynb #7da21362
 class SquareSystem:
     """The Euclidean regression when every point of merged `rows` is a reference."""
 
@@ -34,14 +34,11 @@ class SquareSystem:
         self.order = np.r_[np.sort(rest), np.sort(first)]
         self.judges, self.last = rows.at_points(first), slice(len(rest), None)
         self.ruler = Ruler(rows.X[rows.heads[self.order]], metric)
-        self.unit, self.weight = (
-            typical_distance(self.ruler),
-            rows.point_weight[self.order],
-        )
+        self.unit = typical_distance(self.ruler)
+        self.weight = rows.point_weight[self.order]
         self.Delta = rows.point_mean(outputs.distances(rows.y))[self.order]
-        self.a = (
-            np.linalg.norm(self.ruler.points - self.ruler.centre, axis=1) + self.unit
-        )
+        centred = self.ruler.points - self.ruler.centre
+        self.a = np.linalg.norm(centred, axis=1) + self.unit
         self.G, self.label = np.zeros((len(self.a), len(self.a))), label
 
     def _factor(self, diagonal: Floats) -> Floats:
@@ -62,18 +59,15 @@ class SquareSystem:
 
     def fit(self, alpha: float) -> Fit:
         L = self._factor(alpha * self.unit / self.weight)
-        U = np.column_stack([np.ones(len(L)), self.a / self.unit])[
-            :, : 1 if alpha else 2
-        ]
+        ones = np.ones((len(L), 1))
+        U = ones if alpha else np.column_stack([ones, self.a / self.unit])
         solved = solve_factored(L, np.hstack([U, self.Delta]))
         V, plain = np.hsplit(solved, [U.shape[1]])
         core = U.T @ V - (0 if alpha else np.array([[0, 1], [1, 0]]) / self.unit)
         correction = np.linalg.solve(core, V.T)
-        shift = np.einsum("kn,ns->ks", correction, self.Delta)
-        B = np.einsum("nk,ks->ns", V, shift) - plain
-        intercept = (
-            shift[0] - np.einsum("n,ns->s", self.a, B) if alpha else 0 * shift[0]
-        )
+        shift = correction @ self.Delta
+        B = V @ shift - plain
+        intercept = shift[0] - self.a @ B if alpha else np.zeros(B.shape[1])
         H = _inverse_diagonal(L[self.last, self.last])
         H -= np.vecdot(V, correction.T)[self.last]
         left_out = self.Delta[self.last] + B[self.last] / H[:, None]

@@ -36,7 +36,7 @@ def roughness(basis: Basis) -> Floats:
     P -= P.take(basis.parent, axis=1)
     return np.pad(P[1:, 1:], (0, 1)).T
 
-# %% ../../nbs/mlm/penalty.ipynb #1c10feae
+# %% ../../nbs/mlm/penalty.ipynb #f76e8d69
 @dataclass(frozen=True)
 class Fit:
     """B, the intercept, and the left-out prediction for each case of the judges."""
@@ -63,12 +63,8 @@ class TallSystem:
     def __init__(
         self, basis: Basis, sums: Sums, judges: Rows, outputs: Outputs
     ) -> None:
-        self.basis, self.ruler, self.sums, self.judges = (
-            basis,
-            basis.ruler,
-            sums,
-            judges,
-        )
+        self.basis, self.ruler = basis, basis.ruler
+        self.sums, self.judges = sums, judges
         self.F = basis(judges.X[judges.heads])
         self.Delta = judges.point_mean(outputs.distances(judges.y))
 
@@ -80,11 +76,11 @@ class TallSystem:
         gram, C = self.sums.gram, np.zeros(self.sums.cross.shape)
         # With a single distinct row every distance is zero, and only a mean is left.
         used = slice(1, None) if alpha or not gram[0, 0] else slice(-1)
-        solver = Solver(
-            gram[used, used] + alpha * self.penalty if alpha else gram[used, used]
-        )
+        gram = gram[used, used]
+        solver = Solver(gram + alpha * self.penalty if alpha else gram)
         C[used] = solver.solve(self.sums.cross[used])
-        residual = self.Delta - self.F @ C
+        with lend_cores(2 * len(self.F) * C.size):
+            residual = self.Delta - blas.dgemm(1.0, C.T, self.F.T).T
         rest = 1 - self.judges.point_weight * solver.leverage(self.F[:, used])
         left_out = self.Delta - residual / np.maximum(rest, 1e-9)[:, None] ** charge
         left_out = left_out[self.judges.point]
@@ -94,7 +90,7 @@ class TallSystem:
             left_out = np.where(rest[self.judges.point, None] < 1e-6, slight, left_out)
         return Fit(self.basis.coefficients(C[:-1]), C[-1], left_out)
 
-# %% ../../nbs/mlm/penalty.ipynb #2df8dd62
+# %% ../../nbs/mlm/penalty.ipynb #3fa4fd60
 def left_out_error(fit: Fit, judges: Rows, outputs: Outputs) -> float:
     """The weighted mean squared error of the left-out predictions."""
     errors = outputs.errors(fit.left_out, judges.y)
@@ -108,10 +104,8 @@ def descend(
     error, here, tried = cache(error), start, {start}
     for step in steps:
         origin, moves = here, [step, -step]
-        if {
-            here + 2 * step,
-            here - 2 * step,
-        } <= tried:  # the floor is on the lower side
+        # Between two known neighbours, the floor lies towards the lower.
+        if {here + 2 * step, here - 2 * step} <= tried:
             moves = [min(moves, key=lambda move: error(here + 2 * move))]
         for move in moves:
             while -7 <= here + move <= 5:

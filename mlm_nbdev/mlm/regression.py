@@ -54,7 +54,7 @@ class Basis:
         np.subtract.at(B, self.parent[1 : len(C)], C[1:])
         return B
 
-# %% ../../nbs/mlm/regression.ipynb #aee6da10
+# %% ../../nbs/mlm/regression.ipynb #9af4ca41
 def nested_regressions(
     X: Floats, Delta: Floats, R: Floats, sizes: Iterable[int]
 ) -> list[Floats]:
@@ -62,9 +62,7 @@ def nested_regressions(
     basis, rows = Basis(Ruler(R)), Rows(X, Delta, np.ones(len(X)), np.arange(len(X)))
     sums = accumulate(basis, np.asarray, rows)
     solver = Solver(sums.gram[:-1, :-1])
-    if isinstance(
-        solver.kept, slice
-    ):  # unpivoted, so its leading blocks are factors too
+    if isinstance(solver.kept, slice):  # unpivoted: its leading blocks are factors too
         solutions = [solver.solve(sums.cross[:size]) for size in sizes]
     else:
         solutions = [Solver(sums.gram[:m, :m]).solve(sums.cross[:m]) for m in sizes]

@@ -114,17 +114,19 @@ def select(name: str, request: Request) -> Rows:
     enough = request.count >= len(request.rows.heads)
     return request.rows.at_points(SELECTORS["all" if enough else name](request))
 
-# %% ../../nbs/mlm/selection.ipynb #c781088e
+# %% ../../nbs/mlm/selection.ipynb #c104c918
+def _are_indices(given: Array) -> bool:
+    return given.ndim == 1 and given.size > 0 and given.dtype.kind in "iu"
+
+
 def check_references(references: Any, n_references: Any) -> None:
     """Refuse `references` or `n_references` that have no meaning."""
     if isinstance(references, str):
         check_option("references", references, SELECTORS)
-    elif (given := np.asarray(references)).ndim != 1 or not (
-        given.size and given.dtype.kind in "iu"
-    ):
+    elif not _are_indices(np.asarray(references)):
         raise ValueError(
             f"references must be one of {', '.join(map(repr, SELECTORS))} "
-            f"or a non-empty 1D array of row indices; got {references!r}."
+            f"or a non-empty 1D array of row indices; got {references!r:.60}."
         )
     n = n_references
     is_number = isinstance(n, Real) and not isinstance(n, bool)

@@ -26,7 +26,7 @@ from .outputs import ClassCodes, Outputs
 from .penalty import Fit, TallSystem, descend, left_out_error
 from .regression import Basis
 
-# %% ../../nbs/mlm/training.ipynb #71192bb5
+# %% ../../nbs/mlm/training.ipynb #b75eabbf
 N_JUDGES = 2000
 
 
@@ -70,9 +70,8 @@ def build_system(
     """The regression on references `R`, over `source` or else over the sample."""
     rows, everything = sample.rows, sample.complete or source is None
     square = everything and len(R) > 2 and is_euclidean(metric)
-    square = (
-        square and len(R) == len(rows.heads) and np.array_equal(R, rows.X[rows.heads])
-    )
+    square = square and len(R) == len(rows.heads)  # only then compare the values
+    square = square and np.array_equal(R, rows.X[rows.heads])
     check_room(len(R), outputs.width, square)
     if square:
         return SquareSystem(rows, metric, outputs, n_judges, label)
@@ -90,7 +89,7 @@ def full_system(
     R = rows.X[rows.heads]
     return build_system(Sample(rows, True), R, metric, outputs, n_judges=n_judges)
 
-# %% ../../nbs/mlm/training.ipynb #9c3771ab
+# %% ../../nbs/mlm/training.ipynb #43ea4252
 def tune(
     system: SquareSystem | TallSystem,
     outputs: Outputs,
@@ -112,14 +111,18 @@ def solve(
     """The penalty, given or "auto", and the fit that it gives."""
     if not isinstance(alpha, str):
         return float(alpha), system.fit(alpha)
-    if len(system.ruler.R) <= 1000:
+    M, metric = len(system.ruler.R), system.ruler.metric
+    if M <= 1000:
         return tune(system, outputs)[1:]
-    pilot = full_system(subset(rows, 700), system.ruler.metric, outputs)
-    start = tune(pilot, outputs)[0]
-    if start > -2:
+    start = tune(full_system(subset(rows, 700), metric, outputs), outputs)[0]
+    if start <= -2:
+        start = start if len(rows.heads) == M else -1.5
+    elif isinstance(system, SquareSystem) and M > 3000:
+        half = full_system(subset(rows, M // 2), metric, outputs)
+        start = tune(half, outputs, start, (0.5,))[0]
+    else:
         return tune(system, outputs, start, (0.5,))[1:]
-    lowest = -1.5 if len(system.ruler.R) < len(rows.heads) else start
-    return tune(system, outputs, lowest, ())[1:]
+    return tune(system, outputs, start, ())[1:]
 
 # %% ../../nbs/mlm/training.ipynb #8c49b41a
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from ..core.rows import Rows
 from ..core.sample import shuffled_points
 from .selectors import first_best
 
-# %% ../../nbs/references/forward.ipynb #2033dfdc
+# %% ../../nbs/references/forward.ipynb #dd00aa46
 def pool_size(count: int) -> int:
     """How many candidates compete for `count` places."""
     return max(3000, 2 * count)
@@ -48,13 +48,8 @@ def forward(
             column = np.r_[gram[last, :last], gram[last:, last]]
             column -= blas.dgemv(1.0, L[:, : step + 1], L[last, : step + 1])
             L[:, step] = new = column / np.sqrt(norms[last])
-            blas.dger(
-                -1 / np.sqrt(norms[last]),
-                new,
-                cross[last].copy(),
-                a=cross,
-                overwrite_a=True,
-            )
+            explained = cross[last] / np.sqrt(norms[last])
+            blas.dger(-1.0, new, explained, a=cross, overwrite_a=True)
             norms -= new**2
         gain = np.einsum("ij,ij->i", cross, cross) / np.maximum(norms, noise)
         picks.append(first_best(np.where(free, gain * (norms > noise), -1)))
