@@ -35,7 +35,7 @@ from mlm_nbdev.mlm.selection import (
 from .training import Machine, check_room, resume, train
 from .twins import merge_twins
 
-# %% ../../nbs/mlm/base.ipynb #8e8b9335
+# %% ../../nbs/mlm/base.ipynb #cc1180fd
 class BaseMLM(BaseEstimator):
     """The fit that all MLM estimators share. Not for direct use."""
 
@@ -90,10 +90,8 @@ class BaseMLM(BaseEstimator):
 
     def _adopt(self, machine: Machine, judged: Rows) -> None:
         self._machine, self.alpha_ = machine, machine.alpha
-        self.coef_, self.intercept_ = (
-            machine.fit.coef[self._order],
-            machine.fit.intercept,
-        )
+        self.coef_ = machine.fit.coef[self._order]
+        self.intercept_ = machine.fit.intercept
 
     def _settle_metric(self, rows: Rows) -> Metric:
         if self.metric != "learned":

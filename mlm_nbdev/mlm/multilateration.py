@@ -21,7 +21,7 @@ def _cubic_root(p: Floats, beta: Floats) -> Floats:
     falling *= np.cos(np.arccos(np.minimum(z, 1)) / 3)
     return 2 * m * np.where(p > 0, np.sinh(np.arcsinh(z) / 3), falling)
 
-# %% ../../nbs/mlm/multilateration.ipynb #5f5cd6cd
+# %% ../../nbs/mlm/multilateration.ipynb #4babf059
 def _secular_solution(b: Floats, gaps: Floats, c: Floats) -> Floats:
     """y along the eigenvectors, for one query in each row."""
     b[abs(b[:, 0]) < 1e-45, 0] = 1e-45
@@ -57,9 +57,8 @@ class Locator:
         ratio = self.radius / unit
         area = ratio * ratio
         means = (self.norms * area - (distances / unit) ** 2) @ self.means
-        means[abs(means[:, 1]) < 1e-15, 1] = (
-            0  # rounding must not pick the mirror image
-        )
+        # Rounding must not pick the mirror image.
+        means[abs(means[:, 1]) < 1e-15, 1] = 0
         c = -self.smallest * area[:, 0] - means[:, 0]
         y = _secular_solution(means[:, 1:] * ratio, self.gaps * area, c)
         return self.centre + (unit * y) @ self.axes.T

@@ -22,7 +22,7 @@ from .selection import automatic_count
 from .training import build_system, solve
 from ..references.opposite import algorithm_one
 
-# %% ../../nbs/mlm/onmlm.ipynb #72cefeb0
+# %% ../../nbs/mlm/onmlm.ipynb #681afdd6
 def left_out_mistakes(
     sample: Sample,
     references: Rows,
@@ -32,10 +32,8 @@ def left_out_mistakes(
 ) -> float:
     """The weighted share of the judges that a fit without them misclassifies."""
     system = build_system(sample, references.X[references.heads], metric, outputs)
-    left_out, judges = (
-        solve(system, sample.rows, outputs, alpha)[1].left_out,
-        system.judges,
-    )
+    left_out = solve(system, sample.rows, outputs, alpha)[1].left_out
+    judges = system.judges
     own = left_out[np.arange(len(judges)), judges.y]
     beaten = (left_out <= own[:, None] + 1e-9).sum(axis=1) > 1
     return round(float(np.average(beaten, weights=judges.weight)), 9)
