@@ -47,7 +47,7 @@ def task(value: object) -> Any:
 
     return delayed(value, pure=False, traverse=False)
 
-# %% ../../nbs/core/lazy.ipynb #59b3c882
+# %% ../../nbs/core/lazy.ipynb #f2a2ec9f
 def _on_chunk(X: Array, model: Any, call: tuple[str, Any, Any], empty: Array) -> Array:
     name, args, kwargs = call
     return getattr(model, name)(X, *args, **kwargs) if len(X) else empty
@@ -64,7 +64,7 @@ def rowwise(method: Method) -> Method:
         validate_data(self, stand_in(X), reset=False)
         model, X = copy.copy(self), row_chunks(X)
         vars(model).pop("feature_names_in_", None)  # checked above; chunks have none
-        example = getattr(self, "_example", np.zeros((1, X.shape[1])))
+        example = getattr(self, "references_", np.zeros((1, X.shape[1])))[:1]
         empty = method(model, example, *args, **kwargs)[:0]
         return X.map_blocks(
             _on_chunk,

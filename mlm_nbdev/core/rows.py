@@ -38,7 +38,7 @@ def distinct_rows(X: Array) -> tuple[Indices, Indices]:
     inverse[order] = starts[:-1].cumsum() - 1
     return order[starts[:-1]], inverse
 
-# %% ../../nbs/core/rows.ipynb #c85c03df
+# %% ../../nbs/core/rows.ipynb #1f15a097
 @dataclass
 class Rows:
     """Training rows, with their weights and their positions in the caller's data."""
@@ -71,6 +71,11 @@ class Rows:
     def heads(self) -> Indices:
         """Where the cases of each point begin, in merged rows."""
         return np.flatnonzero(np.r_[True, (self.X[1:] != self.X[:-1]).any(axis=1)])
+
+    @property
+    def points(self) -> Floats:
+        """The distinct inputs, in merged rows."""
+        return self.X[self.heads]
 
     @cached_property
     def point(self) -> Indices:

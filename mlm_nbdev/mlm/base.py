@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BaseMLM', 'SelectingMLM']
 
-# %% ../../nbs/mlm/base.ipynb #0920c8aa
+# %% ../../nbs/mlm/base.ipynb #497e2bfb
 from collections.abc import Callable
 from typing import Any
 
@@ -23,7 +23,7 @@ from ..core.sample import Sample, draw_sample
 from ..core.sources import Source, weighty
 from ..core.threads import cores
 from .learned import learn_metric
-from .metric import check_metric, named_metric
+from .metric import check_metric, metric_kind, named_metric
 from .outputs import Outputs
 from mlm_nbdev.mlm.selection import (
     Request,
@@ -35,7 +35,7 @@ from mlm_nbdev.mlm.selection import (
 from .training import Machine, check_room, resume, train
 from .twins import merge_twins
 
-# %% ../../nbs/mlm/base.ipynb #cc1180fd
+# %% ../../nbs/mlm/base.ipynb #450fd469
 class BaseMLM(BaseEstimator):
     """The fit that all MLM estimators share. Not for direct use."""
 
@@ -60,7 +60,7 @@ class BaseMLM(BaseEstimator):
             sample.rows = merge_twins(sample.rows)
         metric = self._settle_metric(sample.rows)
         chosen = self._references(source, sample, metric)
-        R, outputs = chosen.X[chosen.heads], self._outputs(sample.rows, chosen)
+        R, outputs = chosen.points, self._outputs(sample.rows, chosen)
         machine, judged = train(
             source,
             sample,
@@ -74,7 +74,6 @@ class BaseMLM(BaseEstimator):
         order = self._public_order(chosen.point_index)
         self.reference_indices_, self.references_ = chosen.point_index[order], R[order]
         self._order = distinct_rows(machine.ruler.R)[0][order]
-        self._example = R[:1]
         self._adopt(machine, judged)
 
     @cores()
@@ -154,7 +153,7 @@ class BaseMLM(BaseEstimator):
     def _references(self, source: Source, sample: Sample, metric: Metric) -> Rows:
         raise NotImplementedError
 
-# %% ../../nbs/mlm/base.ipynb #ef1def8b
+# %% ../../nbs/mlm/base.ipynb #715ae8b0
 class SelectingMLM(BaseMLM):
     """An MLM whose references are named or given. Not for direct use."""
 
@@ -174,8 +173,7 @@ class SelectingMLM(BaseMLM):
     def _sample(self, source: Source) -> Sample:
         sample = draw_sample(source)
         rows, n_points = sample.rows, len(sample.rows.heads)
-        name = "euclidean" if self.metric == "learned" else self.metric
-        metric = named_metric(name, rows)
+        metric = metric_kind(self.metric)
         count = self._count(source, sample, metric)
         # If many targets share few points, the sample has met most of the points.
         likely = min(count, n_points) if 2 * n_points < len(rows) else count

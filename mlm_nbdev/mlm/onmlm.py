@@ -22,7 +22,7 @@ from .selection import automatic_count
 from .training import build_system, solve
 from ..references.opposite import algorithm_one
 
-# %% ../../nbs/mlm/onmlm.ipynb #681afdd6
+# %% ../../nbs/mlm/onmlm.ipynb #6684340e
 def left_out_mistakes(
     sample: Sample,
     references: Rows,
@@ -31,7 +31,7 @@ def left_out_mistakes(
     alpha: float | str,
 ) -> float:
     """The weighted share of the judges that a fit without them misclassifies."""
-    system = build_system(sample, references.X[references.heads], metric, outputs)
+    system = build_system(sample, references.points, metric, outputs)
     left_out = solve(system, sample.rows, outputs, alpha)[1].left_out
     judges = system.judges
     own = left_out[np.arange(len(judges)), judges.y]

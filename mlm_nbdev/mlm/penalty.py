@@ -36,7 +36,7 @@ def roughness(basis: Basis) -> Floats:
     P -= P.take(basis.parent, axis=1)
     return np.pad(P[1:, 1:], (0, 1)).T
 
-# %% ../../nbs/mlm/penalty.ipynb #f76e8d69
+# %% ../../nbs/mlm/penalty.ipynb #910fc6a5
 @dataclass(frozen=True)
 class Fit:
     """B, the intercept, and the left-out prediction for each case of the judges."""
@@ -65,7 +65,7 @@ class TallSystem:
     ) -> None:
         self.basis, self.ruler = basis, basis.ruler
         self.sums, self.judges = sums, judges
-        self.F = basis(judges.X[judges.heads])
+        self.F = basis(judges.points)
         self.Delta = judges.point_mean(outputs.distances(judges.y))
 
     @cached_property

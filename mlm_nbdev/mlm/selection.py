@@ -47,7 +47,7 @@ def reference_count(name: str, n_references: Any, n_points: int, metric: Metric)
         n_references = max(1, round(n_references * n_points))
     return min(int(n_references), n_points)
 
-# %% ../../nbs/mlm/selection.ipynb #b8729f27
+# %% ../../nbs/mlm/selection.ipynb #464bcc6a
 @dataclass(frozen=True)
 class Request:
     """All that a selector may use to choose `count` points of merged `rows`."""
@@ -61,7 +61,7 @@ class Request:
 
     @property
     def X(self) -> Floats:
-        return self.rows.X[self.rows.heads]
+        return self.rows.points
 
 
 def _by_error(request: Request) -> Indices:

@@ -26,7 +26,7 @@ from .outputs import ClassCodes, Outputs
 from .penalty import Fit, TallSystem, descend, left_out_error
 from .regression import Basis
 
-# %% ../../nbs/mlm/training.ipynb #b75eabbf
+# %% ../../nbs/mlm/training.ipynb #d4ebd01c
 N_JUDGES = 2000
 
 
@@ -71,7 +71,7 @@ def build_system(
     rows, everything = sample.rows, sample.complete or source is None
     square = everything and len(R) > 2 and is_euclidean(metric)
     square = square and len(R) == len(rows.heads)  # only then compare the values
-    square = square and np.array_equal(R, rows.X[rows.heads])
+    square = square and np.array_equal(R, rows.points)
     check_room(len(R), outputs.width, square)
     if square:
         return SquareSystem(rows, metric, outputs, n_judges, label)
@@ -86,7 +86,7 @@ def full_system(
     rows: Rows, metric: Metric, outputs: Outputs, n_judges: int = N_JUDGES
 ) -> SquareSystem | TallSystem:
     """The regression with every point of `rows` as a reference."""
-    R = rows.X[rows.heads]
+    R = rows.points
     return build_system(Sample(rows, True), R, metric, outputs, n_judges=n_judges)
 
 # %% ../../nbs/mlm/training.ipynb #43ea4252

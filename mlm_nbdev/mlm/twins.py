@@ -15,7 +15,7 @@ from ..core.neighbors import NeighborSearch
 from ..core.rows import Rows
 from .metric import standardiser
 
-# %% ../../nbs/mlm/twins.ipynb #23036a5c
+# %% ../../nbs/mlm/twins.ipynb #3dcecc35
 def _first_twins(X: Floats, search: NeighborSearch, points: Indices) -> Indices:
     """For each of `points`, the first of its twins, or itself."""
     scaled, found = search.query(search.points[points], 9)
@@ -28,7 +28,7 @@ def _first_twins(X: Floats, search: NeighborSearch, points: Indices) -> Indices:
 
 def merge_twins(rows: Rows) -> Rows:
     """Merged `rows`, with twins merged too if they are common."""
-    X, points = rows.X[rows.heads], np.arange(len(rows.heads))
+    X, points = rows.points, np.arange(len(rows.heads))
     if len(X) < 20:
         return rows
     search = NeighborSearch(standardiser(rows)(X))
