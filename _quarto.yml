@@ -33,79 +33,31 @@ website:
             href: index.ipynb
           - notation.ipynb
           - equations.ipynb
-      - section: Tutorials
-        contents:
-          - tutorials/first_classifier.ipynb
-          - tutorials/intervals.ipynb
-          - tutorials/shrinking.ipynb
-          - tutorials/choosing.ipynb
-          - tutorials/large_data.ipynb
-      - section: The MLM
-        contents:
-          - core/distances.ipynb
-          - mlm/regression.ipynb
-          - mlm/multilateration.ipynb
-          - mlm/outputs.ipynb
-          - mlm/classes.ipynb
-          - mlm/full.ipynb
-          - mlm/classifier.ipynb
-          - mlm/regressor.ipynb
-      - section: Choosing references
-        contents:
-          - references/opposite.ipynb
-          - mlm/onmlm.ipynb
-          - references/selectors.ipynb
-          - references/forward.ipynb
-          - mlm/selection.ipynb
-      - section: SR-kNN
-        contents:
-          - srknn/vote.ipynb
-          - srknn/representation.ipynb
-          - srknn/tree.ipynb
-          - srknn/weights.ipynb
-          - srknn/tuning.ipynb
-          - srknn/classifier.ipynb
-      - section: Beyond the papers
-        contents:
-          - mlm/penalty.ipynb
-          - mlm/uncertainty.ipynb
-          - mlm/metric.ipynb
-          - mlm/learned.ipynb
-      - section: Reproductions
-        contents:
-          - datasets.ipynb
-          - experiments/figure1.ipynb
-          - experiments/table1.ipynb
-          - command.ipynb
-          - experiments/settings.ipynb
-          - experiments/search.ipynb
-          - experiments/protocol.ipynb
-          - experiments/statistics.ipynb
-          - experiments/comparison.ipynb
+      - section: "Tutorials"
+        contents: 01_tutorials/*.ipynb
+      - section: "The MLM"
+        contents: 02_mlm/*.ipynb
+      - section: "Choosing references"
+        contents: 03_references/*.ipynb
+      - section: "SR-kNN"
+        contents: 04_srknn/*.ipynb
+      - section: "Distances"
+        contents: 05_metrics/*.ipynb
+      - section: "Tuning and calibration"
+        contents: 06_tuning/*.ipynb
+      - section: "Estimators"
+        contents: 07_estimators/*.ipynb
+      - section: "Data sets"
+        contents: 08_datasets/*.ipynb
+      - section: "Experiments"
+        contents: 09_experiments/*.ipynb
+      - section: "Plots"
+        contents: 10_plots/*.ipynb
       - benchmarks.ipynb
-      - section: API
-        contents:
-          - api.ipynb
-          - plots.ipynb
-      - section: Under the hood
-        contents:
-          - core/blocks.ipynb
-          - core/threads.ipynb
-          - core/rows.ipynb
-          - core/checks.ipynb
-          - core/neighbors.ipynb
-          - core/algebra.ipynb
-          - core/sources.ipynb
-          - core/sample.ipynb
-          - core/cluster.ipynb
-          - core/lazy.ipynb
-          - mlm/twins.ipynb
-          - mlm/training.ipynb
-          - mlm/base.ipynb
-          - srknn/solver.ipynb
-          - downloads.ipynb
-          - experiments/results.ipynb
-          - experiments/package.ipynb
-          - package.ipynb
+      - api.ipynb
+      - section: "Machinery: inputs"
+        contents: 11_inputs/*.ipynb
+      - section: "Machinery: arrays"
+        contents: 12_core/*.ipynb
       - contributing.ipynb
       - bibliography.ipynb

@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.data import CLASSIFICATION, splits
 from benchmarks.measure import save
 from benchmarks.peers import peers
-from mlm_nbdev.srknn.classifier import SRKNNClassifier
+from mlm_nbdev.estimators.srknn import SRKNNClassifier
 
 # The defaults were chosen on the benchmark sets, under other splits, and on heart,
 # bupa, wdbc, australian, vowel, contraceptive, mammographic and wisconsin. The last

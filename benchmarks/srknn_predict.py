@@ -4,7 +4,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.data import CLASSIFICATION, split
 from benchmarks.measure import best_time, save, timed
-from mlm_nbdev.srknn.classifier import SRKNNClassifier
+from mlm_nbdev.estimators.srknn import SRKNNClassifier
 
 
 def compare():

@@ -7,7 +7,7 @@ from multiprocessing import get_context
 
 from benchmarks.data import synthetic
 from benchmarks.measure import save, timed
-from mlm_nbdev.srknn.classifier import SRKNNClassifier
+from mlm_nbdev.estimators.srknn import SRKNNClassifier
 
 SIZES = [(5_000, 16), (50_000, 16), (1_000_000, 16), (5_000, 500)]
 QUERIES = 2_000

@@ -11,7 +11,11 @@ import pytest
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
-PAGES = re.findall(r"([\w/]+)\.ipynb", (ROOT / "_quarto.yml").read_text())
+PAGES = sorted(
+    path.relative_to(ROOT / "nbs").with_suffix("").as_posix()
+    for path in ROOT.glob("nbs/**/*.ipynb")
+    if ".ipynb_checkpoints" not in path.parts
+)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -82,12 +86,12 @@ def test_page_reads_well(page, site, screenshot, name):
 
 
 def test_equations_keep_their_numbers(page, site):
-    page.goto(f"{site}references/opposite.html")
+    page.goto(f"{site}03_references/01_opposite.html")
     expect(page.locator(".katex-html .tag", has_text="(6)")).to_be_visible()
 
 
 def test_search_finds_the_opposite_neighborhood(page, site):
     page.goto(site)
     page.locator("#quarto-sidebar input[type=search]").fill("opposite neighborhood")
-    page.locator(".search-result-link[href*='references/opposite']").first.click()
+    page.locator(".search-result-link[href*='references/01_opposite']").first.click()
     expect(page.locator("h1.title")).to_contain_text(re.compile("opposite", re.I))
