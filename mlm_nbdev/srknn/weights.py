@@ -9,7 +9,8 @@ __all__ = ['vote_weights']
 import numpy as np
 
 from ..core.blocks import Floats, Indices
-from .solver import compiled, dot, subtract
+from ..core.compiled import compiled
+from .solver import dot, subtract
 
 # %% ../../nbs/04_srknn/04_weights.ipynb #8a612a88
 @compiled
