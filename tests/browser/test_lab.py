@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-NOTEBOOK = Path(__file__).parents[2] / "nbs/10_plots/01_plots.ipynb"
+NOTEBOOK = Path(__file__).parents[2] / "nbs/10_plots/06_sliders.ipynb"
 
 
 @pytest.fixture
