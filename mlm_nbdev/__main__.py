@@ -7,9 +7,13 @@ __all__ = ['main']
 
 # %% ../nbs/09_experiments/03_command.ipynb #fa166f3a
 import argparse
+import os
 import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+
+from tqdm import tqdm
 
 from .datasets import CREDITS
 from mlm_nbdev.experiments import (
@@ -29,8 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m mlm_nbdev",
         description="Compare ON-MLM, RN-MLM, FL-MLM, SR-kNN and kNN with Table 1 of "
-        "the ON-MLM paper. With no arguments, run a short protocol on the real data "
-        "sets that ship with the package.",
+        "the ON-MLM paper. With no arguments, run a short protocol, offline.",
     )
     parser.add_argument(
         "datasets",
@@ -67,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--data-dir",
         metavar="FOLDER",
-        help="read the UCI files of vertebral and hiv from here, with no download",
+        help="read pima, vertebral and hiv from here, with no download",
     )
     parser.add_argument(
         "--csv",
@@ -89,17 +92,38 @@ def _chosen_protocol(options: argparse.Namespace) -> Protocol:
     return replace(read_protocol(options.settings, quick=quick), **given)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command with these arguments, and return its exit status."""
-    options = _parser().parse_intermixed_args(arguments)
-    try:
-        protocol = _chosen_protocol(options)
+def _compare(options: argparse.Namespace) -> str:
+    protocol = _chosen_protocol(options)
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda text, *_: tqdm.write(f"note: {text}", sys.stderr)
         results = run_protocol(
             protocol,
             data_dir=options.data_dir,
             csv=options.csv,
             verbose=not options.quiet,
         )
+    runs = f"{protocol.runs} run{'s' * (protocol.runs > 1)}"
+    split = f"{100 - 100 * protocol.test_size:g}/{100 * protocol.test_size:g}"
+    return (
+        f"{runs} of {split} with {protocol.folds}-fold grid search (the paper: 30 "
+        f"runs of 80/20, 10-fold)\n\n{format_comparison(results, protocol)}"
+    )
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command with these arguments, and return its exit status."""
+    try:
+        try:
+            table = _compare(_parser().parse_intermixed_args(arguments))
+            if not "±".encode(sys.stdout.encoding or "utf-8", "ignore"):
+                table = table.replace("mean ±", "mean +-").replace(" ±", "+-")
+            print(table)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (OSError, ValueError) as error:
         message = str(error)
         if isinstance(error, OSError) and error.filename:
@@ -107,19 +131,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {message}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        advice = (
-            "Repeat the command to resume."
-            if options.csv
-            else "With --csv, a run can resume."
-        )
-        print(f"Stopped. {advice}", file=sys.stderr)
+        print("Stopped. A run with --csv resumes if you repeat it.", file=sys.stderr)
         return 130
-    held_out = 100 * protocol.test_size
-    print(
-        f"{protocol.runs} run{'s' * (protocol.runs > 1)} of {100 - held_out:g}/{held_out:g} with {protocol.folds}-fold "
-        "grid search (the paper: 30 runs of 80/20, 10-fold)\n"
-    )
-    print(format_comparison(results, protocol))
     return 0
 
 # %% ../nbs/09_experiments/03_command.ipynb #47bde163

@@ -44,12 +44,6 @@ SOURCES = {
         "class",
         {"negative": "benign", "positive": "malignant"},
     ),
-    "pima": (
-        COMMON / "pima/pima.dat",
-        "pregnancies glucose blood_pressure skin_thickness insulin bmi "
-        "diabetes_pedigree age class",
-        {"negative": "negative", "positive": "positive"},
-    ),
     "banana": (KEEL / "banana.dat", "x1 x2 class", {"-1.0": -1, "1.0": 1}),
 }
 

@@ -7,21 +7,30 @@ __all__ = ['run_once', 'run_protocol']
 
 # %% ../../nbs/09_experiments/06_protocol.ipynb #8f18c6a7
 import math
+import warnings
+from contextlib import suppress
+from itertools import product
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, train_test_split
-from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from ..core.blocks import Array, Floats
+from ..core.threads import cores
 from ..datasets import load_dataset
-from ..downloads import check_folder
-from .results import Result, append_row, open_results
+from ..datasets.files import NotSuppliedError, existing_folder
+from mlm_nbdev.experiments.results import (
+    Result,
+    data_fingerprint,
+    make_room,
+    open_results,
+    write_rows,
+)
 from .search import tune
-from .settings import Protocol, read_protocol
+from .settings import METHODS, Protocol, read_protocol
 
 # %% ../../nbs/09_experiments/06_protocol.ipynb #6bd96155
 def run_once(
@@ -53,6 +62,21 @@ def _check_size(name: str, n_rows: int, protocol: Protocol) -> None:
             f"knn_neighbors needs a value of at most {in_fold}, the rows in a fold of {name}."
         )
 
+
+def _load(
+    protocol: Protocol, data_dir: str | PathLike[str] | None
+) -> dict[str, tuple[Floats, Array]]:
+    """The protocol's data sets, less any that the user has yet to supply."""
+    folder = None if data_dir is None else existing_folder(data_dir)
+    data = {}
+    for name in protocol.datasets:
+        with suppress(NotSuppliedError):
+            data[name] = load_dataset(
+                name, return_X_y=True, as_authors=protocol.as_authors, data_dir=folder
+            )
+            _check_size(name, len(data[name][1]), protocol)
+    return data
+
 # %% ../../nbs/09_experiments/06_protocol.ipynb #07892566
 def run_protocol(
     protocol: Protocol | None = None,
@@ -68,10 +92,11 @@ def run_protocol(
     protocol : Protocol, optional
         What to run; the short protocol by default.
     data_dir : path, optional
-        Where to find vertebral and hiv, instead of downloading them.
+        Where to find pima, and vertebral and hiv instead of downloading them. Without
+        pima, the other sets are run and a warning says how to supply it.
     csv : path, optional
         A file that gets each result as soon as it is known. Results that it already
-        holds are not computed again.
+        holds are not computed again; if their settings or data differ, it is refused.
     verbose : bool, default=False
         Show a progress bar.
 
@@ -79,61 +104,54 @@ def run_protocol(
     -------
     DataFrame
         One row per `dataset`, `method` and `run`, with the `accuracy` and `reduction`
-        in per cent, the setting `chosen` by the grid search, and the fingerprint of
-        the `protocol`.
+        in per cent, the setting `chosen` by the grid search, and the fingerprints of
+        the `protocol` and the `data`.
 
     Examples
     --------
     >>> from dataclasses import replace
-    >>> tiny = replace(read_protocol(), datasets=["pima"], methods=["FL-MLM"], runs=2)
+    >>> tiny = replace(read_protocol(), datasets=["balance"], methods=["kNN"], runs=2)
     >>> run_protocol(tiny)[["dataset", "method", "run"]]
-      dataset  method  run
-    0    pima  FL-MLM    0
-    1    pima  FL-MLM    1
+       dataset method  run
+    0  balance    kNN    0
+    1  balance    kNN    1
     """
     protocol = protocol or read_protocol(quick=True)
-    if data_dir is not None:
-        check_folder(Path(data_dir).expanduser())
-    data = {}
-    for name in protocol.datasets:
-        data[name] = load_dataset(
-            name, return_X_y=True, as_authors=protocol.as_authors, data_dir=data_dir
-        )
-        _check_size(name, len(data[name][1]), protocol)
+    data = _load(protocol, data_dir)
+    settings = dict.fromkeys(METHODS, protocol.fingerprint)
+    contents = {name: data_fingerprint(X, y) for name, (X, y) in data.items()}
     path = None if csv is None else Path(csv).expanduser()
-    saved = open_results(path, protocol.fingerprint) if path else []
-    results = {result[:3]: result for result in saved}
+    saved = open_results(path, settings, contents) if path else []
+    results = {
+        result[:3]: result
+        for result in saved
+        if result.data == contents.get(result.dataset, result.data)
+    }
 
-    jobs = [
-        (name, method, run)
-        for name in protocol.datasets
-        for run in range(protocol.runs)
-        for method in protocol.methods
-    ]
-    pools = ThreadpoolController()
-    todo = [job for job in jobs if job not in results]
-    with tqdm(
-        total=len(jobs),
-        initial=len(jobs) - len(todo),
-        unit="fit",
-        leave=False,
-        disable=not verbose,
-    ) as bar:
-        for job in todo:
-            name, method, run = job
+    grid = product(protocol.datasets, range(protocol.runs), protocol.methods)
+    jobs = [(name, method, run) for name, run, method in grid]
+    possible = [job for job in jobs if job[0] in data or job in results]
+    if not possible:
+        raise NotSuppliedError
+    if len(data) < len(protocol.datasets):
+        warnings.warn(f"No run was made on pima. {NotSuppliedError()}", stacklevel=2)
+    todo = [job for job in possible if job not in results]
+    if path and todo:
+        make_room(path, saved, set(todo))
+
+    done = len(possible) - len(todo)
+    bar = tqdm(
+        todo, total=len(possible), initial=done, leave=False, disable=not verbose
+    )
+    with bar, cores():
+        for name, method, run in bar:
             bar.set_description(name, refresh=False)
-            X, y = data[name]
-            # On small matrices, threads spend longer waiting than they save.
-            with pools.limit(limits=1 if len(X) < 2000 else None):
-                accuracy, reduction, chosen = run_once(X, y, method, run, protocol)
-            results[job] = Result(
-                *job,
-                round(accuracy, 4),
-                round(reduction, 4),
-                float(chosen),
-                protocol.fingerprint,
+            accuracy, reduction, chosen = run_once(*data[name], method, run, protocol)
+            scores = round(accuracy, 4), round(reduction, 4), float(chosen)
+            result = Result(
+                name, method, run, *scores, settings[method], contents[name]
             )
+            results[name, method, run] = result
             if path:
-                append_row(path, results[job])
-            bar.update()
-    return pd.DataFrame([results[job] for job in jobs])
+                write_rows(path, [result])
+    return pd.DataFrame([results[job] for job in possible])

@@ -5,24 +5,99 @@
 # %% auto #0
 __all__ = ['PAPER_METHODS', 'METHODS', 'Protocol', 'read_protocol']
 
-# %% ../../nbs/09_experiments/04_settings.ipynb #3eb5b4a0
+# %% ../../nbs/09_experiments/04_settings.ipynb #480fea5c
 import configparser
 import hashlib
+import math
 import operator
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args
 
 from ..datasets import DATA, dataset_name
 
-# %% ../../nbs/09_experiments/04_settings.ipynb #56002000
+# %% ../../nbs/09_experiments/04_settings.ipynb #974adb12
+@dataclass(frozen=True)
+class _Setting:
+    form: str  # what `read` takes, in words
+    read: Callable[[str], Any]  # one value, or one item of a list
+    limits: str = ""  # what `allows` lets through, in words
+    allows: Callable[[Any], bool] = lambda value: True
+    tidy: Callable[[Any], Iterable[Any]] | None = None  # only a list has this
+
+    def parsed(self, name: str, text: str) -> Any:
+        try:
+            if self.tidy:
+                return list(map(self.read, re.findall(r"""[^\s,;'"\[\]()%]+""", text)))
+            # Outside a list, a semicolon starts a comment.
+            return self.read(text.partition(";")[0].strip().strip("\"'"))
+        except (ValueError, KeyError):
+            raise ValueError(f"{name} must be {self.form}, not {text!r}.") from None
+
+    def checked(self, name: str, value: Any) -> Any:
+        items = tuple(self.tidy(value)) if self.tidy else (value,)
+        if not items:
+            raise ValueError(f"{name} must not be empty.")
+        for item in items:
+            if not self.allows(item):
+                raise ValueError(f"{name} must be {self.limits}, not {item!r}.")
+        return items if self.tidy else value
+
+# %% ../../nbs/09_experiments/04_settings.ipynb #191f79e8
 PAPER_METHODS = ("ON-MLM", "RN-MLM", "FL-MLM")
 METHODS = (*PAPER_METHODS, "SR-kNN", "kNN")
 
 
+def _method_name(name: str) -> str:
+    """The spellings on-mlm, ON_MLM and on all mean ON-MLM."""
+    typed = re.sub(r"[-_\s]", "", name).lower()
+    for method in METHODS:
+        if method.replace("-", "").lower() in (typed, typed + "mlm"):
+            return method
+    raise ValueError(f"Unknown method {name!r}; choose from {', '.join(METHODS)}.")
+
+
+def _share(text: str) -> float:
+    text = text.replace(",", ".")
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def _switch(text: str) -> bool:
+    return configparser.ConfigParser.BOOLEAN_STATES[text.lower()]
+
+
+def _whole(least: int, most: float = math.inf) -> _Setting:
+    limits = f"at least {least}" if most == math.inf else f"from {least} to {most:,}"
+    return _Setting("a whole number", int, limits, lambda n: least <= n <= most)
+
+
+def _names(tidy: Callable[[Any], Iterable[str]]) -> _Setting:
+    return _Setting("a list of names", str, tidy=tidy)
+
+
+_DATASETS = _names(lambda names: dict.fromkeys(map(dataset_name, names)))
+_METHODS = _names(lambda names: sorted({*map(_method_name, names)}, key=METHODS.index))
+_SWITCH = _Setting("yes or no", _switch)
+_SHARE = _Setting(
+    "a number such as 0.2", _share, "between 0 and 1", lambda p: 0 < p < 1
+)
+_COUNTS = replace(
+    _whole(1),
+    form="a list of whole numbers such as 1, 2, 3",
+    tidy=lambda grid: sorted(set(map(operator.index, grid))),
+)
+_PERCENTS = _Setting(
+    "a list of numbers such as 5, 10, 15",
+    float,
+    "per cent, from 1 to 100",
+    lambda percent: 1 <= percent <= 100,
+    tidy=lambda grid: sorted(set(map(float, grid))),
+)
+
+# %% ../../nbs/09_experiments/04_settings.ipynb #ba42fbf9
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
     """The settings of an experiment; `read_protocol` makes one.
@@ -54,28 +129,21 @@ class Protocol:
     ValueError: folds must be at least 2, not 1.
     """
 
-    datasets: tuple[str, ...]
-    methods: tuple[str, ...]
-    as_authors: bool
-    runs: int
-    test_size: float
-    folds: int
-    rn_percent: tuple[float, ...]
-    on_neighbors: tuple[int, ...]
-    knn_neighbors: tuple[int, ...]
-    significance: float
-    seed: int
+    datasets: Annotated[tuple[str, ...], _DATASETS]
+    methods: Annotated[tuple[str, ...], _METHODS]
+    as_authors: Annotated[bool, _SWITCH]
+    runs: Annotated[int, _whole(1, 10_000)]
+    test_size: Annotated[float, _SHARE]
+    folds: Annotated[int, _whole(2)]
+    rn_percent: Annotated[tuple[float, ...], _PERCENTS]
+    on_neighbors: Annotated[tuple[int, ...], _COUNTS]
+    knn_neighbors: Annotated[tuple[int, ...], _COUNTS]
+    significance: Annotated[float, _SHARE]
+    seed: Annotated[int, _whole(0)]
 
     def __post_init__(self) -> None:
-        for name, tidy in _LISTS.items():
-            object.__setattr__(self, name, tidy(getattr(self, name)))
-            if not getattr(self, name):
-                raise ValueError(f"{name} must not be empty.")
-        for name, (rule, holds) in _RULES.items():
-            value = getattr(self, name)
-            for item in value if name in _LISTS else [value]:
-                if not holds(item):
-                    raise ValueError(f"{name} must be {rule}, not {item!r}.")
+        for name, setting in _SETTINGS.items():
+            object.__setattr__(self, name, setting.checked(name, getattr(self, name)))
 
     @property
     def fingerprint(self) -> str:
@@ -84,74 +152,10 @@ class Protocol:
         rules = self.as_authors, self.test_size, self.folds, self.seed, grids
         return "p" + hashlib.sha256(repr(rules).encode()).hexdigest()[:7]
 
-# %% ../../nbs/09_experiments/04_settings.ipynb #79881454
-def _method_name(name: str) -> str:
-    """The spellings on-mlm, ON_MLM and on all mean ON-MLM."""
-    typed = re.sub(r"[-_\s]", "", name).lower()
-    for method in METHODS:
-        if method.replace("-", "").lower() in (typed, typed + "mlm"):
-            return method
-    raise ValueError(f"Unknown method {name!r}; choose from {', '.join(METHODS)}.")
 
+_SETTINGS = {field.name: get_args(field.type)[1] for field in fields(Protocol)}
 
-# Lists are tidied, so that their order and spelling never change a result.
-_LISTS: dict[str, Callable[[Any], tuple[Any, ...]]] = {
-    "datasets": lambda names: tuple(dict.fromkeys(map(dataset_name, names))),
-    "methods": lambda names: tuple(
-        sorted(set(map(_method_name, names)), key=METHODS.index)
-    ),
-    "rn_percent": lambda grid: tuple(sorted(set(map(float, grid)))),
-    "on_neighbors": lambda grid: tuple(sorted(set(map(operator.index, grid)))),
-    "knn_neighbors": lambda grid: tuple(sorted(set(map(operator.index, grid)))),
-}
-_RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "runs": ("from 1 to 10,000", lambda runs: 1 <= runs <= 10_000),
-    "test_size": ("between 0 and 1", lambda share: 0 < share < 1),
-    "folds": ("at least 2", lambda folds: folds >= 2),
-    "rn_percent": ("per cent, from 1 to 100", lambda percent: 1 <= percent <= 100),
-    "on_neighbors": ("at least 1", lambda k: k >= 1),
-    "knn_neighbors": ("at least 1", lambda k: k >= 1),
-    "significance": ("between 0 and 1", lambda level: 0 < level < 1),
-    "seed": ("at least 0", lambda seed: seed >= 0),
-}
-
-# %% ../../nbs/09_experiments/04_settings.ipynb #98140d50
-def _items(text: str) -> list[str]:
-    return re.findall(r"""[^\s,;'"\[\]()]+""", text)
-
-
-def _share(text: str) -> float:
-    text = text.replace(",", ".")
-    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-
-
-def _switch(text: str) -> bool:
-    return configparser.ConfigParser.BOOLEAN_STATES[text.lower()]
-
-
-def _whole_numbers(text: str) -> list[int]:
-    return [int(item) for item in _items(text)]
-
-
-def _percents(text: str) -> list[float]:
-    return [float(item) for item in _items(text.replace("%", ""))]
-
-
-_READERS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "datasets": ("a list of names", _items),
-    "methods": ("a list of names", _items),
-    "as_authors": ("yes or no", _switch),
-    "runs": ("a whole number", int),
-    "test_size": ("a number such as 0.2", _share),
-    "folds": ("a whole number", int),
-    "rn_percent": ("a list of numbers such as 5, 10, 15", _percents),
-    "on_neighbors": ("a list of whole numbers such as 1, 2, 3", _whole_numbers),
-    "knn_neighbors": ("a list of whole numbers such as 1, 3, 5", _whole_numbers),
-    "significance": ("a number such as 0.05", _share),
-    "seed": ("a whole number", int),
-}
-
-
+# %% ../../nbs/09_experiments/04_settings.ipynb #0dd0da7d
 def _read_sections(text: str) -> dict[str, dict[str, Any]]:
     """The values in each of the two sections, converted to their types."""
     parser = configparser.ConfigParser(
@@ -166,22 +170,16 @@ def _read_sections(text: str) -> dict[str, dict[str, Any]]:
         if values is None:
             raise ValueError(f"Unknown section [{section}]; use [protocol] or [quick].")
         for name, value in parser[section].items():
-            if name not in _READERS:
+            if name not in _SETTINGS:
                 raise ValueError(
-                    f"Unknown setting {name!r}; the settings are {', '.join(_READERS)}."
+                    f"Unknown setting {name!r}; the settings are {', '.join(_SETTINGS)}."
                 )
             if name in values:
                 raise ValueError(f"{name} is set twice in [{section}].")
-            kind, read = _READERS[name]
-            if name not in _LISTS:  # in a list, a semicolon may be a separator
-                value = value.partition(";")[0].strip()
-            try:
-                values[name] = read(value.strip("\"'"))
-            except (ValueError, KeyError):
-                raise ValueError(f"{name} must be {kind}, not {value!r}.") from None
+            values[name] = _SETTINGS[name].parsed(name, value)
     return sections
 
-# %% ../../nbs/09_experiments/04_settings.ipynb #47efe287
+# %% ../../nbs/09_experiments/04_settings.ipynb #07907e0c
 def read_protocol(
     path: str | PathLike[str] | None = None, *, quick: bool = False
 ) -> Protocol:

@@ -54,7 +54,7 @@ def test_the_wheel_is_whole_and_runs_without_development_tools(tmp_path):
         for path in source.rglob("*")
         if path.is_file()
     }
-    assert {"mlm_nbdev/data/settings.ini", "mlm_nbdev/data/pima.csv"} < expected
+    assert {"mlm_nbdev/data/settings.ini", "mlm_nbdev/data/banana.csv"} < expected
     for name in SOURCES:
         shutil.copy(ROOT / name, source)
     python("-m", "build", "--no-isolation", cwd=source)

@@ -9,10 +9,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import requests
 from numpy.testing import assert_allclose, assert_array_equal
 
-from mlm_nbdev import downloads
 from mlm_nbdev.datasets import (
+    DATA,
+    files,
     load_dataset,
     make_checkerboard,
     make_ripley,
@@ -33,19 +35,30 @@ HIV_FILES = {
 }
 
 
-def zipped(files):
+def zipped(members):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
+        for name, text in members.items():
             archive.writestr(name, text)
     return buffer.getvalue()
 
 
 GOOD = zipped({"column_3C.dat": SPINE_TEXT, "column_2C.dat": "unused"})
+ALTERED = zipped({"column_3C.dat": SPINE_TEXT.replace("DH", "NO", 1)})
+
+
+@pytest.fixture(scope="module")
+def checksums(tmp_path_factory):
+    """The sums of the made-up files above."""
+    folder = tmp_path_factory.mktemp("made_up")
+    for name, text in (HIV_FILES | {"column_3C.dat": SPINE_TEXT}).items():
+        (folder / name).write_text(text)
+    names = "vertebral", "hiv"
+    return {name: files.checksum(files.read_folder(folder, name)) for name in names}
 
 
 @pytest.fixture(autouse=True)
-def server(monkeypatch, tmp_path):
+def server(monkeypatch, tmp_path, checksums):
     """A loopback server in place of the repository, and an empty cache."""
     state = SimpleNamespace(
         status=200, body=GOOD, length=None, requests=0, cache=tmp_path / "cache"
@@ -54,6 +67,7 @@ def server(monkeypatch, tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.requests += 1
+            state.path = self.path
             if state.status is None:
                 return  # hang up without a reply
             self.send_response(state.status)
@@ -66,9 +80,12 @@ def server(monkeypatch, tmp_path):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         threading.Thread(target=http.serve_forever, args=[0.005]).start()
-        for name, archive in downloads.ARCHIVES.items():
-            url = f"http://127.0.0.1:{http.server_port}/{archive.filename}"
-            monkeypatch.setitem(downloads.ARCHIVES, name, replace(archive, url=url))
+        for name, checksum in checksums.items():
+            source = files.SOURCES[name]
+            url = source.url.replace(files.UCI, f"http://127.0.0.1:{http.server_port}")
+            assert url != source.url
+            local = replace(source, url=url, checksum=checksum)
+            monkeypatch.setitem(files.SOURCES, name, local)
         monkeypatch.setenv("MLM_NBDEV_CACHE", str(state.cache))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield state
@@ -82,7 +99,6 @@ def server(monkeypatch, tmp_path):
         ("haberman", 3, {"died": 81, "survived": 225}),
         ("balance", 4, {"balanced": 49, "left": 288, "right": 288}),
         ("wisconsin", 9, {"benign": 444, "malignant": 239}),
-        ("pima", 8, {"negative": 500, "positive": 268}),
         ("banana", 2, {-1: 2924, 1: 2376}),
         ("two_moons", 2, {0: 500, 1: 501}),
         ("ripley", 2, {0: 625, 1: 625}),
@@ -150,6 +166,14 @@ def test_a_download_is_cached(server):
         assert_array_equal(X, SPINES)
         assert y[:3].tolist() == ["disk_hernia", "spondylolisthesis", "normal"]
     assert server.requests == 1
+    assert server.path == "/212/vertebral+column.zip"
+
+
+def test_the_cache_of_an_earlier_version_needs_no_download(server):
+    (server.cache / "vertebral").mkdir(parents=True)
+    (server.cache / "vertebral/vertebral_column_data.zip").write_bytes(GOOD)
+    assert_array_equal(load_dataset("vertebral").data, SPINES)
+    assert server.requests == 0
 
 
 @pytest.mark.parametrize(
@@ -162,8 +186,18 @@ def test_a_download_is_cached(server):
         {"body": b"<html>Please sign in</html>"},
         {"body": zipped({"other.txt": ""})},
         {"body": zipped({"column_3C.dat": SPINE_TEXT[:5000]})},
+        {"body": ALTERED},
     ],
-    ids=["missing", "silent", "cut", "corrupt", "page", "other file", "few rows"],
+    ids=[
+        "missing",
+        "silent",
+        "cut",
+        "corrupt",
+        "page",
+        "other file",
+        "few rows",
+        "value",
+    ],
 )
 def test_a_failed_download_leaves_nothing_and_can_be_retried(fault, server):
     vars(server).update(fault)
@@ -175,19 +209,20 @@ def test_a_failed_download_leaves_nothing_and_can_be_retried(fault, server):
 
 
 def test_an_interrupted_download_leaves_nothing(server, monkeypatch):
-    def interrupt(reply, file):
-        file.write(reply.read(100))
+    def interrupt(reply, chunk_size):
+        yield GOOD[:100]
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(downloads, "copyfileobj", interrupt)
+    monkeypatch.setattr(requests.Response, "iter_content", interrupt)
     with pytest.raises(KeyboardInterrupt):
         load_dataset("vertebral")
     assert not list((server.cache / "vertebral").iterdir())
 
 
-def test_a_cache_damaged_later_is_downloaded_again(server):
+@pytest.mark.parametrize("damaged", [GOOD[:100], ALTERED], ids=["cut", "value"])
+def test_a_cache_damaged_later_is_downloaded_again(damaged, server):
     load_dataset("vertebral")
-    next(server.cache.rglob("*.zip")).write_bytes(GOOD[:100])
+    next(server.cache.rglob("*.zip")).write_bytes(damaged)
     assert_array_equal(load_dataset("vertebral").data, SPINES)
     assert server.requests == 2
 
@@ -208,12 +243,24 @@ def test_hiv_and_its_variant(server):
         ("column_3C.dat", SPINE_TEXT.encode()),
         ("unpacked/COLUMN_3C.DAT", SPINE_TEXT.encode()),
         ("vertebral_column_data.zip", GOOD),
+        ("vertebral+column.zip", GOOD),
+        ("uci/vertebral%2Bcolumn (1).zip", GOOD),
         ("column_3C.dat", SPINE_TEXT.replace("\n", "\r\n\r\n").encode("utf-8-sig")),
         ("column_3C.dat", SPINE_TEXT.replace(" ", ",").lower().encode()),
         ("column_3C.dat", SPINE_TEXT.replace(" ", ";").replace(".", ",").encode()),
         ("column_3C.dat", f"Spines\n\na b c d e f class\n{SPINE_TEXT};;;\n".encode()),
     ],
-    ids=["plain", "subfolder", "zip", "windows", "commas", "decimal commas", "title"],
+    ids=[
+        "plain",
+        "subfolder",
+        "older zip",
+        "zip",
+        "renamed zip",
+        "windows",
+        "commas",
+        "decimal commas",
+        "title",
+    ],
 )
 def test_a_folder_is_read_however_it_was_saved(name, content, tmp_path, server):
     (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -237,8 +284,9 @@ def test_a_folder_is_read_however_it_was_saved(name, content, tmp_path, server):
             r"line 6 is '1 \? 3 4 5 6 DH'",
         ),
         (SPINE_TEXT.replace(SPINE_LINES[0], "1,2,3,4,5,6,7,DH").encode(), "line 1 is"),
+        (b"a header\n1 ? 3 4 5 6 DH\n", "line 2 is"),
     ],
-    ids=["empty", "twice", "utf-16", "gap", "ambiguous commas"],
+    ids=["empty", "twice", "utf-16", "gap", "ambiguous commas", "gap in the first row"],
 )
 def test_a_damaged_file_is_named(content, message, tmp_path):
     (tmp_path / "column_3C.dat").write_bytes(content)
@@ -252,3 +300,51 @@ def test_a_named_folder_never_falls_back_on_a_download(tmp_path, server):
     with pytest.raises(NotADirectoryError, match="nowhere"):
         load_dataset("hiv", data_dir=tmp_path / "nowhere")
     assert server.requests == 0
+
+
+# Made up, in the shape of pima.
+PATIENTS = np.random.default_rng(0).uniform(0, 99, size=(768, 8)).round(1)
+DIABETIC = np.arange(768) % 3 == 0
+
+
+def patients(no, yes, header=""):
+    labels = np.where(DIABETIC, yes, no)
+    rows = np.column_stack([PATIENTS.astype(str), labels])
+    return header + "".join(",".join(row) + "\n" for row in rows)
+
+
+ARFF = "% 1. Title\n@relation pima\n@attribute 'preg' real\n@data\n"
+PIMA_FORMS = {
+    "pima.csv": patients("negative", "positive", "pregnancies,glucose,class\n"),
+    "diabetes.csv": patients("0", "1", "Pregnancies,Glucose,Outcome\n"),
+    "pima-indians-diabetes.data": patients("0", "1"),
+    "pima-indians-diabetes.data.csv": patients("0.0", "1.0"),
+    "PimaIndiansDiabetes.csv": patients('"neg"', '"pos"'),
+    "dataset_37_diabetes.arff": patients("tested_negative", "tested_positive", ARFF),
+    "pima.dat": patients(" negative", " positive", ARFF),
+    "pima-indians-diabetes-database.zip": zipped({"diabetes.csv": patients("0", "1")}),
+}
+
+
+@pytest.mark.parametrize("name", PIMA_FORMS)
+def test_pima_is_read_in_its_public_forms(name, tmp_path):
+    content = PIMA_FORMS[name]
+    (tmp_path / name).write_bytes(content if "zip" in name else content.encode())
+    (tmp_path / "pima-indians-diabetes.names").write_text("1. Title")
+    X, y = load_dataset("pima", return_X_y=True, data_dir=tmp_path)
+    assert_array_equal(X, PATIENTS)
+    assert_array_equal(y, np.where(DIABETIC, "positive", "negative"))
+
+
+def test_pima_is_neither_shipped_nor_downloaded(tmp_path, server):
+    assert not [file for file in DATA.iterdir() if "pima" in file.name]
+    for folder in (None, tmp_path):
+        with pytest.raises(FileNotFoundError, match=r"withdrew pima.*data_dir"):
+            load_dataset("pima", data_dir=folder)
+    assert server.requests == 0
+
+
+def test_other_diabetes_data_are_not_taken_for_pima(tmp_path):
+    (tmp_path / "diabetes.csv").write_text("59,2,32.1,101,157,93.2,38,4,4.8,87,151")
+    with pytest.raises(ValueError, match=r"diabetes\.csv: found 0 rows"):
+        load_dataset("pima", data_dir=tmp_path)

@@ -1,11 +1,11 @@
 """The settings file and the protocol that it describes."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
-from mlm_nbdev.datasets import DATA, PAPER_SETS
+from mlm_nbdev.datasets import PAPER_SETS
+from mlm_nbdev.datasets.files import SOURCES
 from mlm_nbdev.experiments.settings import read_protocol
 
 
@@ -26,13 +26,9 @@ def test_the_packaged_protocol_is_the_papers():
     assert paper.significance == 0.05
 
 
-def test_the_top_level_file_is_the_packaged_one():
-    assert (Path(__file__).parents[2] / "settings.ini").samefile(DATA / "settings.ini")
-
-
 def test_the_short_protocol_needs_no_download():
-    for name in read_protocol(quick=True).datasets:
-        assert (DATA / f"{name}.csv").is_file()
+    downloaded = {name for name, source in SOURCES.items() if source.url}
+    assert not downloaded & set(read_protocol(quick=True).datasets)
 
 
 def test_a_file_changes_only_what_it_names(read):
