@@ -1,4 +1,4 @@
-# The site. nbdev reads this file through the link nbs/_quarto.yml; paths start at nbs/.
+# The site. `make docs` copies this file into nbs/, where its paths start.
 project:
   type: website
   output-dir: _docs

@@ -1,10 +1,13 @@
 """Write the files that come from the notebooks: mlm_nbdev/, README.md and its picture.
 
+The package also gets its copy of settings.ini.
+
 Run it from the project's root as `python -m tools.export`.
 """
 
 import base64
 import re
+import shutil
 from pathlib import Path
 
 from fastcore.nbio import read_nb
@@ -50,6 +53,7 @@ def write_modules():
     for module in Path("mlm_nbdev").rglob("*.py"):
         module.unlink()
     nbdev_export.__wrapped__()
+    shutil.copyfile("settings.ini", "mlm_nbdev/data/settings.ini")
 
 
 if __name__ == "__main__":

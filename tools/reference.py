@@ -1,4 +1,8 @@
-"""The public names, and their numpydoc docstrings as Markdown for `show_doc`."""
+"""The public names, and their numpydoc docstrings as Markdown for `show_doc`.
+
+quartodoc 0.11 would need an old griffe, omits the `*` from signatures and links to no
+source, so it would need a renderer of our own as well.
+"""
 
 import inspect
 import re

@@ -31,8 +31,11 @@ def figures(page):
 
 def exported(root):
     paths = [*root.glob("mlm_nbdev/**/*.py"), root / "README.md"]
-    paths.append(root / ".github/readme.png")
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+    paths += [root / ".github/readme.png", root / "mlm_nbdev/data/settings.ini"]
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
+        for path in paths
+    }
 
 
 @pytest.fixture
@@ -40,7 +43,8 @@ def copy(tmp_path):
     """The project's sources in a folder of their own."""
     for folder in ("nbs", "tools", "mlm_nbdev", "benchmarks"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    for name in ("pyproject.toml", "settings.ini"):
+        shutil.copy(ROOT / name, tmp_path)
     return tmp_path
 
 
@@ -93,6 +97,6 @@ def test_the_book_is_illustrated():
 
 
 def test_sidebar_lists_every_notebook_once():
-    patterns = re.findall(r"[\w/*]+\.ipynb", (NBS / "_quarto.yml").read_text())
+    patterns = re.findall(r"[\w/*]+\.ipynb", (ROOT / "_quarto.yml").read_text())
     listed = [path for pattern in patterns for path in NBS.glob(pattern)]
     assert sorted(path.relative_to(NBS).as_posix() for path in listed) == PAGES

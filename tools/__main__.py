@@ -1,0 +1,138 @@
+"""The development tasks, on any system: `python -m tools TASK [ARGUMENT ...]`.
+
+They run in the current Python environment, from the project's root. The Makefile
+sets up an environment and calls them.
+"""
+
+import inspect
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from contextlib import suppress
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+# One process per core is faster than threads on so many small problems.
+SERIAL = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# What leans on other libraries most, and runs in under a minute.
+LOWEST_TESTS = [
+    *("tests/inputs", "tests/estimators/test_conformance.py"),
+    *("tests/core/test_threads.py", "tests/datasets", "tests/experiments"),
+    "tests/plots",
+]
+
+
+def call(program, *arguments, **variables):
+    """Run a program with some more environment variables; stop if it fails."""
+    print(Path(program).name, *arguments, flush=True)
+    if not (path := shutil.which(program)):
+        sys.exit(f"This task needs {program}; see nbs/contributing.ipynb.")
+    process = subprocess.Popen([path, *arguments], env=os.environ | variables)
+    while process.poll() is None:
+        with suppress(KeyboardInterrupt):  # the program hears Ctrl-C too, and decides
+            process.wait()
+    if process.returncode:
+        sys.exit(process.returncode)
+
+
+def test():
+    """Lint, types, every notebook, and pytest, which checks the exports too."""
+    call("ruff", "format", "--check")
+    call("ruff", "check")
+    call("mypy")
+    call("nbdev-test", **SERIAL)
+    call("pytest", "-q", "-n", "auto", "--dist", "worksteal", **SERIAL)
+
+
+def lowest(*tests):
+    """Run some tests on the lowest versions that pyproject.toml allows."""
+    venv = ".venv-lowest"
+    call("uv", "venv", "--quiet", "--clear", "--python", sys.executable, venv)
+    install = "uv", "pip", "install", "--quiet", "--python", venv
+    oldest = "--resolution", "lowest-direct", "--only-binary", ":all:"
+    call(*install, *oldest, "--requirements", "pyproject.toml", "--extra", "dask")
+    call(*install, "--group", "lowest")
+    pytest = Path(venv, "Scripts" if os.name == "nt" else "bin", "pytest")
+    # Old libraries call what their newer dependencies have deprecated.
+    options = (
+        "-q",
+        "-n",
+        "auto",
+        "--dist",
+        "worksteal",
+        "-W",
+        "ignore::DeprecationWarning",
+        "-W",
+        "ignore::pytest.PytestDeprecationWarning",
+    )
+    call(str(pytest), *options, *(tests or LOWEST_TESTS), **SERIAL)
+
+
+def lab(*options):
+    """Open the book in JupyterLab."""
+    call("jupyter", "lab", "nbs/index.ipynb", *options)
+
+
+def export():
+    """Format the notebooks, and write mlm_nbdev/ and README.md from them."""
+    call("ruff", "format")
+    call(sys.executable, "-m", "tools.export")
+
+
+def refresh(*notebooks):
+    """Export, then rerun notebooks (files or folders) and store their outputs."""
+    export()
+    for path in notebooks or ["nbs"]:
+        call("nbdev-test", path, "--save", **SERIAL)
+        call("nbdev-clean", "--fname", path)
+    call(sys.executable, "-m", "tools.export")
+
+
+def docs():
+    """Render the site into _docs/ from the stored outputs."""
+    if not shutil.which("quarto"):
+        sys.exit("The site needs Quarto: https://quarto.org/docs/get-started/")
+    shutil.rmtree("_proc", ignore_errors=True)
+    shutil.copyfile("_quarto.yml", "nbs/_quarto.yml")  # where nbdev looks for it
+    call("nbdev-docs")
+
+
+def browse(*options):
+    """Read _docs/ and JupyterLab in Chromium, with pictures in build/screenshots/."""
+    # The checks run offline, with this copy of the version that the site loads.
+    if not Path("build/node_modules/katex").exists():
+        katex = re.search(r"katex@[\d.]+", Path("_quarto.yml").read_text("utf-8"))[0]
+        call("npm", "install", "--silent", "--no-save", "--prefix", "build", katex)
+    call("pytest", "-q", "tests/browser", *options, **SERIAL)
+
+
+def bench(*names):
+    """Write benchmarks/results/. Needs benchmarks/requirements*.txt."""
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they slow OpenBLAS
+        os.environ.pop(name, None)
+    call(sys.executable, "-m", "benchmarks", *names)
+
+
+TASKS = {
+    task.__name__: task
+    for task in (test, lowest, lab, export, refresh, docs, browse, bench)
+}
+
+
+def main(name="", *arguments):
+    try:
+        inspect.signature(TASKS[name]).bind(*arguments)
+    except (KeyError, TypeError):
+        tasks = (f"  {name:8} {task.__doc__}" for name, task in TASKS.items())
+        sys.exit("\n".join([__doc__, *tasks]))
+    os.chdir(ROOT)
+    search = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.environ.update(PATH=search, PYTHONPATH=str(ROOT), PYTHONUTF8="1")
+    TASKS[name](*arguments)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
