@@ -14,6 +14,7 @@ BENCHMARKS = (
     *("latency", "speed", "rate", "scale", "sweep"),
     *("accuracy", "small_models", "peers", "further"),
     *("srknn_solver", "srknn_predict", "srknn_scale", "srknn_accuracy"),
+    *("srknn_regression", "srknn_search"),
 )
 
 

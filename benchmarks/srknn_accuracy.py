@@ -2,8 +2,8 @@
 
 import copy
 import math
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
@@ -11,7 +11,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.data import CLASSIFICATION, splits
 from benchmarks.measure import save
 from benchmarks.peers import peers
+from mlm_nbdev.core.trees import Tree
 from mlm_nbdev.estimators.srknn import SRKNNClassifier
+from mlm_nbdev.srknn.tree import fit_tree
 
 # The defaults were chosen on the benchmark sets, under other splits, and on heart,
 # bupa, wdbc, australian, vowel, contraceptive, mammographic and wisconsin. The last
@@ -29,8 +31,11 @@ GROUPS = {
 
 def with_one_k(model, X):
     """A copy of a fitted model that gives every query the mean k of the rows `X`."""
-    flat = copy.deepcopy(model)
-    flat.tree_.fit(X[:1], [np.log(model.predict_k(X).mean())])
+    flat, one_leaf = (
+        copy.copy(model),
+        fit_tree(X[:1], [model.predict_k(X).mean()], None),
+    )
+    flat.model_ = replace(model.model_, tree=Tree.from_sklearn(one_leaf))
     return flat
 
 

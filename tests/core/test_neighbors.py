@@ -74,3 +74,21 @@ def test_no_queries_and_bad_k():
     assert search.query(np.empty((0, 5)), 2)[1].shape == (0, 2)
     with pytest.raises(ValueError, match="from 1 to 5"):
         search.query(np.eye(5), 6)
+
+
+@pytest.mark.parametrize("n_features", [3, 12])
+def test_rows_that_share_a_fill_value_find_each_other(n_features):
+    points = np.random.default_rng(4).normal(size=(600, n_features))
+    points[:300, 0] = 1e20
+    distances, indices = NeighborSearch(points).query(points, 3)
+    np.testing.assert_array_equal(indices[:, 0], np.arange(600))
+    expected = np.sort(cdist(points, points), axis=1)[:, :3]
+    np.testing.assert_allclose(distances, expected, rtol=2e-3)
+
+
+def test_values_too_large_to_measure_are_refused_by_column():
+    huge = np.array([[0, -1e200, 0]])
+    with pytest.raises(ValueError, match="Column 1"):
+        NeighborSearch(huge)
+    with pytest.raises(ValueError, match="Column 1"):
+        NeighborSearch(np.eye(3)).query(huge, 1)

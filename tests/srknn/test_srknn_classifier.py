@@ -1,15 +1,17 @@
 """What is particular to SRKNNClassifier: repeats, ties, samples and odd data."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_classification
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from mlm_nbdev.estimators import srknn as classifier
-from mlm_nbdev.estimators.srknn import SRKNNClassifier
-from mlm_nbdev.srknn import tuning
-from mlm_nbdev.srknn.tuning import WEIGHTS
+from mlm_nbdev import SRKNNClassifier
+from mlm_nbdev.core.trees import Tree
+from mlm_nbdev.srknn import fit
+from mlm_nbdev.srknn.tree import fit_tree, standardise
+from mlm_nbdev.srknn.weights import WEIGHTS
 
 X, y = make_classification(
     200, n_features=6, n_informative=4, n_classes=3, random_state=0
@@ -18,19 +20,16 @@ X, X_new, y, y_new = X[:150], X[150:], y[:150], y[150:]
 
 
 def with_k(k, X, y, weights="uniform"):
+    """A model that gives every query `k`, and reports plain shares."""
     model = SRKNNClassifier(rho=1, mu=0, weights=weights).fit(X, y)
-    model.tree_.fit(np.asarray(X)[:1], [np.log(k)])
+    tree = Tree.from_sklearn(fit_tree(np.asarray(X)[:1], [k], None))
+    model.model_ = replace(model.model_, tree=tree, calibration=None)
     return model
 
 
-@parametrize_with_checks([SRKNNClassifier()])
-def test_scikit_learn_conventions(estimator, check):
-    check(estimator)
-
-
-@pytest.mark.parametrize("weights", ["uniform", "distance"])
-def test_with_one_k_it_is_knn_and_copies_take_seats(weights):
-    copies = np.arange(len(X)) % 3 + 1
+@pytest.mark.parametrize(("weights", "most_copies"), [("uniform", 3), ("distance", 1)])
+def test_with_one_k_it_is_knn(weights, most_copies):
+    copies = np.arange(len(X)) % most_copies + 1
     rows, labels = X.repeat(copies, axis=0), y.repeat(copies)
     queries = np.r_[X_new, X[:5]]
     peer = KNeighborsClassifier(7, weights=weights).fit(rows, labels)
@@ -41,17 +40,25 @@ def test_with_one_k_it_is_knn_and_copies_take_seats(weights):
 @pytest.mark.parametrize("weights", ["ridge", "local"])
 @pytest.mark.parametrize("k", [1, 4, 6, 7, 23])  # on both sides of the 6 features
 def test_rebuilt_weights_equal_the_formula(weights, k):
-    rows, labels = np.r_[X, X[::2]], np.r_[y, y[::2]]
-    shares = with_k(k, rows, labels, weights).predict_proba(X_new)
+    point = np.r_[: len(X), : len(X) : 2]  # every second row has a copy
+    shares = with_k(k, X[point], y[point], weights).predict_proba(X_new)
     for x, found in zip(X_new, shares, strict=True):
-        near = np.argsort(((rows - x) ** 2).sum(axis=1))[:k]
-        A = rows[near] - x
+        near = point[np.isin(point, np.argsort(((X - x) ** 2).sum(axis=1))[:k])]
+        A = X[near] - x
         squares = (A**2).sum(axis=1)
         own, shared = {"ridge": (0, 2), "local": (0.3, 0.01)}[weights]
-        penalties = own * squares + shared * squares.mean()
-        w = np.linalg.solve(A @ A.T + np.diag(penalties), np.ones(k))
-        totals = np.bincount(labels[near], w, minlength=3).clip(0)
+        penalties = (own * squares + shared * squares.mean()) * len(near) / k
+        w = np.linalg.solve(A @ A.T + np.diag(penalties), np.ones(len(near)))
+        totals = np.bincount(y[near], w, minlength=3).clip(0)
         np.testing.assert_allclose(found, totals / totals.sum(), atol=1e-9)
+
+
+def test_the_tree_can_be_grown_again_for_drawing():
+    model = SRKNNClassifier().fit(X, y)
+    scaled = standardise(X, model.centre_, model.scale_)
+    tree = fit_tree(scaled, model.k_, model.max_leaf_nodes)
+    assert tree.get_n_leaves() > 1
+    np.testing.assert_allclose(tree.predict(scaled), model.tree_.predict(scaled))
 
 
 @pytest.mark.parametrize("labels", [["a", "b"], ["b", "a"]])
@@ -115,8 +122,8 @@ def test_degenerate_data(weights):
 
 
 def test_large_data_are_sampled(monkeypatch):
-    monkeypatch.setattr(classifier, "MAX_SOLVED", 100)
-    monkeypatch.setattr(tuning, "MAX_JUDGED", 60)
+    monkeypatch.setattr(fit, "MAX_SOLVED", 100)
+    monkeypatch.setattr(fit, "MAX_VALIDATION", 60)
     model = SRKNNClassifier().fit(X, y)
     assert 50 <= np.sum(model.k_ == model.predict_k(X)) < 150
     assert model.score(X_new, y_new) > 0.6

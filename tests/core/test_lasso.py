@@ -106,6 +106,13 @@ def test_objective_equals_an_independent_solver(case, mu):
     assert ours == pytest.approx(reference.fun, rel=1e-7)
 
 
+@pytest.mark.parametrize("case", ["normal", "wide"])
+def test_some_rows_alone(case):
+    X, rows = CASES[case], [7, 0, -1, 7]
+    Z = self_representation(X, 0.3, 2)
+    assert abs(self_representation(X, 0.3, 2, rows=rows) - Z[rows]).max() < 1e-8
+
+
 @pytest.mark.parametrize("unit", [1e-12, 1e40])
 def test_units_only_rescale_the_penalties(unit):
     X = CASES["normal"]
