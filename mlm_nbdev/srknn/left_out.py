@@ -56,12 +56,12 @@ def leave_out(
     source, lacking, neighbors = point_versions(
         examples.point, group, neighbors, group[tested]
     )
-    weights, totals = examples.totals()
-    weights = np.maximum(weights[source] - lacking @ leaving, examples.weight.min() / 2)
+    whole, totals = examples.totals()
+    least = examples.weight.min() / 2  # that can remain, whatever the rounding says
+    remaining = np.maximum(whole[source] - lacking @ leaving, least)
     totals = totals[source] - lacking @ diags_array(leaving) @ examples.Y
-    rest = replace(
-        points, X=points.X[source], weight=weights, Y=mean_targets(totals, weights)
-    )
+    Y = mean_targets(totals, remaining)
+    rest = replace(points, X=points.X[source], weight=remaining, Y=Y)
     near = Neighborhoods(rest, queries, distances, neighbors)
     return LeftOut(point, examples.Y[tested].toarray(), weight[tested], near)
 
