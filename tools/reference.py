@@ -1,7 +1,7 @@
 """The public names, and their numpydoc docstrings as Markdown for `show_doc`.
 
-quartodoc 0.11 would need an old griffe, omits the `*` from signatures and links to no
-source, so it would need a renderer of our own as well.
+quartodoc 0.11 fails with griffe 2, and with an older one it links no entry to its
+source or chapter, so it would need a renderer of our own as well.
 """
 
 import inspect

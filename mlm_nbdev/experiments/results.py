@@ -54,10 +54,11 @@ def read_results(path: Path) -> list[Result]:
         header, *rows = filter(any, csv.reader(io.StringIO(text)))
         if tuple(header) not in (Result._fields, Result._fields[:-1]):
             raise ValueError(header)
-        return [
-            Result(name, method, int(run), float(a), float(r), float(c or "nan"), *rest)
-            for name, method, run, a, r, c, *rest in rows
-        ]
+        results = []
+        for name, method, run, accuracy, reduction, chosen, *fingerprints in rows:
+            scores = float(accuracy), float(reduction), float(chosen or "nan")
+            results.append(Result(name, method, int(run), *scores, *fingerprints))
+        return results
     except (ValueError, TypeError, csv.Error) as error:
         raise ValueError(
             f"{path} exists and is not a results file as this program writes them. "
@@ -80,15 +81,12 @@ def open_results(
     results = read_results(path)
     for line, result in enumerate(results):
         now = data.get(result.dataset, result.data)
-        other_data = result.data not in (now, "")
-        if other_data or result.protocol != settings.get(
-            result.method, result.protocol
-        ):
-            cause = (
-                f"on other {result.dataset} data"
-                if other_data
-                else "with other settings"
-            )
+        cause = ""
+        if result.data not in (now, ""):
+            cause = f"on other {result.dataset} data"
+        if result.protocol != settings.get(result.method, result.protocol):
+            cause = "with other settings"
+        if cause:
             raise ValueError(
                 f"{path} holds results made {cause}. It was left as it is; "
                 "name another file, or delete this one to start again."
