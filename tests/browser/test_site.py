@@ -11,8 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
+# nbdev drops the number from the name of a page.
 PAGES = sorted(
-    path.relative_to(ROOT / "nbs").with_suffix("").as_posix()
+    re.sub(r"/\d+_", "/", path.relative_to(ROOT / "nbs").with_suffix("").as_posix())
     for path in ROOT.glob("nbs/**/*.ipynb")
     if ".ipynb_checkpoints" not in path.parts
 )
@@ -86,12 +87,12 @@ def test_page_reads_well(page, site, screenshot, name):
 
 
 def test_equations_keep_their_numbers(page, site):
-    page.goto(f"{site}03_references/01_opposite.html")
+    page.goto(f"{site}03_references/opposite.html")
     expect(page.locator(".katex-html .tag", has_text="(6)")).to_be_visible()
 
 
 def test_search_finds_the_opposite_neighborhood(page, site):
     page.goto(site)
     page.locator("#quarto-sidebar input[type=search]").fill("opposite neighborhood")
-    page.locator(".search-result-link[href*='references/01_opposite']").first.click()
+    page.locator(".search-result-link[href*='references/opposite']").first.click()
     expect(page.locator("h1.title")).to_contain_text(re.compile("opposite", re.I))
