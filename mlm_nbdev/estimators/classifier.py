@@ -8,11 +8,11 @@ __all__ = ['MLMClassifier']
 # %% ../../nbs/07_estimators/01_classifier.ipynb #09507d8d
 from typing import Any
 
-from ..mlm.base import SelectingMLM
-from ..mlm.classes import BaseMLMClassifier
+from .labels import BaseMLMClassifier
+from ..tuning.settings import Settings
 
 # %% ../../nbs/07_estimators/01_classifier.ipynb #cb2fd97f
-class MLMClassifier(SelectingMLM, BaseMLMClassifier):
+class MLMClassifier(BaseMLMClassifier):
     """Minimal Learning Machine for classification.
 
     A linear regression predicts a row's distance to each class from its distances
@@ -20,13 +20,14 @@ class MLMClassifier(SelectingMLM, BaseMLMClassifier):
 
     Parameters
     ----------
-    references : str or array of row indices, default="auto"
+    references : str, array of row indices or function, default="auto"
         Which training rows become reference points. `"auto"` takes every distinct
         row up to 10,000, and beyond that 1,000 to 5,000 where a pilot model errs.
         `"all"` is the paper's FL-MLM and `"random"` its RN-MLM. `"maximin"` and
         `"kmeans"` spread them over the data, and `"forward"` adds the most useful
         one at a time. Above 20,000 distinct rows a selector sees a sample of that
-        size; every row still enters the regression.
+        size; every row still enters the regression. A function is called as
+        `references(X, y)` in each `fit`, or on the first batch, and returns indices.
     n_references : int or float, optional
         A count, or a fraction of the distinct rows. For `"random"`, `"maximin"`,
         `"kmeans"` and `"forward"` the default is a tenth, but from 20 to 1,000.
@@ -52,8 +53,10 @@ class MLMClassifier(SelectingMLM, BaseMLMClassifier):
         The references, as indices of the rows passed to `fit`.
     references_ : ndarray of shape (n_references, n_features)
         Those rows.
-    coef_, intercept_ : ndarray
+    dual_coef_, intercept_ : ndarray
         B, with a row for each reference, and the intercept, which only a penalty adds.
+    model_ : Model
+        The metric, the references and B together; predictions come from it.
     alpha_ : float
         The penalty that was used.
     metric_map_ : ndarray of shape (n_features, n_features)
@@ -88,3 +91,13 @@ class MLMClassifier(SelectingMLM, BaseMLMClassifier):
         self.class_weight = class_weight
         self.random_state = random_state
         self.verbose = verbose
+
+    def _settings(self) -> Settings:
+        return Settings(
+            references=self.references,
+            n_references=self.n_references,
+            alpha=self.alpha,
+            metric=self.metric,
+            random_state=self.random_state,
+            verbose=self.verbose,
+        )

@@ -12,13 +12,18 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.utils import check_array
+from sklearn.base import is_classifier
 
 from ..core.batches import map_batches
 from ..core.blocks import Array, Floats, Indices
 from .atomic import atomic
-from ..inputs.checks import check_queries, check_training_data, check_weights
+from .common import ClassifierMixin, Estimator, RegressorMixin
+from mlm_nbdev.inputs.checks import (
+    check_groups,
+    check_queries,
+    check_training_data,
+    check_weights,
+)
 from ..inputs.lazy import rowwise
 from ..inputs.parameters import check_number, check_option
 from ..srknn.fit import SRKNNModel, fit_srknn
@@ -28,18 +33,15 @@ from ..srknn.weights import WEIGHTS
 
 # %% ../../nbs/07_estimators/04_srknn.ipynb #7bdc79c5
 def _number_groups(groups: ArrayLike, kept: Array) -> Indices:
-    labels = check_array(groups, dtype=None, ensure_2d=False, input_name="groups")
-    if labels.shape != kept.shape:
-        raise ValueError(
-            f"groups has shape {labels.shape}, but X has {len(kept)} rows."
-        )
-    names, numbers = np.unique(labels[kept], return_inverse=True)
+    names, numbers = np.unique(
+        check_groups(groups, len(kept))[kept], return_inverse=True
+    )
     if len(names) < 2:
         raise ValueError("groups must name at least two groups, to leave one out.")
     return numbers
 
 
-class _SRKNN(BaseEstimator):
+class _SRKNN(Estimator):
     def __init__(
         self,
         *,

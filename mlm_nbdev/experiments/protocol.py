@@ -29,7 +29,7 @@ from mlm_nbdev.experiments.results import (
     open_results,
     write_rows,
 )
-from .search import tune
+from .search import search_grid
 from .settings import METHODS, Protocol, read_protocol
 
 # %% ../../nbs/09_experiments/06_protocol.ipynb #6bd96155
@@ -42,7 +42,7 @@ def run_once(
         X, y, test_size=protocol.test_size, random_state=seeds[0]
     )
     folds = list(KFold(protocol.folds, shuffle=True, random_state=seeds[1]).split(X))
-    model, chosen = tune(method, X, y, folds, protocol, seeds[2])
+    model, chosen = search_grid(method, X, y, folds, protocol, seeds[2])
     model.fit(X, y)
     kept = len(getattr(model, "reference_indices_", X))
     return 100 * float(model.score(X_test, y_test)), 100 * (1 - kept / len(X)), chosen

@@ -5,21 +5,18 @@
 # %% auto #0
 __all__ = ['Chunks', 'open_source']
 
-# %% ../../nbs/11_inputs/07_cluster.ipynb #57039025
+# %% ../../nbs/11_inputs/07_cluster.ipynb #a135af87
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
-from numbers import Real
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import validate_data
 
-from ..core.blocks import Array
-from .checks import check_training_data, check_weights
-from .lazy import is_lazy, row_chunks, stand_in, task
+from .checks import check_groups, check_training_data, check_weights
+from .chunks import line_up
+from .lazy import is_lazy, stand_in, task
 from .rows import Rows
 from .sources import Arrays, Source, merge_all
 
@@ -49,57 +46,24 @@ class Chunks(Source):
             level = [task(_merge_pair)(job, *pair) for pair in pairs]
         return level[0].compute()
 
-# %% ../../nbs/11_inputs/07_cluster.ipynb #43282dd8
-def _pieces(data: Any) -> tuple[list[Any], Array]:
-    """The pieces of `data`, and the rows at which they begin and end."""
-    if not is_lazy(data):
-        return [np.asarray(data)], np.array([0, len(data)])
-    if hasattr(data, "map_partitions"):
-        pieces, lengths = data.to_delayed(), [np.nan]
-    else:
-        data = row_chunks(data)
-        pieces, lengths = list(data.to_delayed().ravel()), data.chunks[0]
-    if np.isnan(lengths).any():
-        lengths = task(list)([task(len)(piece) for piece in pieces]).compute()
-    return pieces, np.cumsum([0, *lengths])
+# %% ../../nbs/11_inputs/07_cluster.ipynb #d385238c
+def _checked(
+    estimator: Any, reset: bool, start: int, X: Any, y: Any, weight: Any, groups: Any
+) -> Arrays:
+    X, y = check_training_data(estimator, X, y, reset=reset)
+    weight, group = check_weights(weight, len(X)), check_groups(groups, len(X))
+    return Arrays(X=X, y=y, weight=weight, group=group, start=start, n_rows=len(X))
 
 
-def _cut(pieces: list[Any], edges: Array, start: int, stop: int) -> list[Any]:
-    """The parts of `pieces` that hold the rows from `start` to `stop`."""
-    parts = []
-    for piece, (low, high) in zip(pieces, pairwise(edges), strict=True):
-        if max(low, start) < min(high, stop):
-            array = task(np.asarray)(piece) if is_lazy(piece) else piece
-            parts.append(array[max(start - low, 0) : stop - low])
-    return parts
-
-
-def _checked(estimator: Any, weight: Any, start: int, *columns: list[Array]) -> Arrays:
-    X, y, *given = (p[0] if len(p) == 1 else np.concatenate(p) for p in columns)
-    X, y = check_training_data(estimator, X, y, reset=False)
-    return Arrays.of(X, y, check_weights(given[0] if given else weight, len(X)), start)
-
-# %% ../../nbs/11_inputs/07_cluster.ipynb #468cdb10
-def open_source(estimator: Any, X: Any, y: Any, weight: Any, reset: bool) -> Source:
+def open_source(
+    estimator: Any, X: Any, y: Any, weight: Any, groups: Any, *, reset: bool
+) -> Source:
     """Validate the training data, local or lazy, and wrap them as a `Source`."""
-    if y is None or not any(map(is_lazy, (X, y, weight))):
-        X, y = check_training_data(estimator, X, y, reset=reset)
-        return Arrays.of(X, y, check_weights(weight, len(X)))
+    if y is None or not any(map(is_lazy, (X, y, weight, groups))):
+        return _checked(estimator, reset, 0, X, y, weight, groups)
     validate_data(estimator, stand_in(X) if is_lazy(X) else X, reset=reset)
-    scalar = weight is None or isinstance(weight, Real)
-    columns = [_pieces(data) for data in ((X, y) if scalar else (X, y, weight))]
-    lengths = [int(edges[-1]) for _, edges in columns]
-    if len(set(lengths)) > 1:
-        raise ValueError(
-            f"Found inputs with inconsistent numbers of samples: {lengths}"
-        )
-    if not lengths[0]:
-        raise ValueError("Found data with 0 sample(s), while at least 1 is required.")
     bare = clone(estimator)
     bare.n_features_in_ = estimator.n_features_in_
-    check = task(partial(_checked, bare, weight if scalar else None))
-    chunks = [
-        check(start, *(_cut(*column, start, stop) for column in columns))
-        for start, stop in pairwise(np.unique(columns[0][1]))
-    ]
-    return Chunks(chunks=chunks, n_rows=lengths[0])
+    check = task(partial(_checked, bare, False))
+    chunks, n_rows = line_up(X, y, weight, groups)
+    return Chunks(chunks=[check(*chunk) for chunk in chunks], n_rows=n_rows)

@@ -17,10 +17,10 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_array, check_consistent_length
 
 from ..core.blocks import Floats
+from ..estimators.opposite import opposite_neighborhood, opposite_references
 from ..mlm.multilateration import multilaterate
 from .plane import on_grid, plane_points, plot_classes, ring_references
 from .style import PALETTE, axes_or_new
-from ..references.opposite import opposite_neighborhood, opposite_references
 
 # %% ../../nbs/10_plots/04_steps.ipynb #e0698be7
 def plot_opposite_steps(

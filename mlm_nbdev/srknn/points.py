@@ -13,8 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from ..core.blocks import Array, Floats, Indices
+from ..core.distinct import distinct_rows
 from ..core.neighbors import NeighborSearch, check_measurable
-from ..inputs.rows import distinct_rows
 
 # %% ../../nbs/04_srknn/06_points.ipynb #5ee410ac
 @dataclass(frozen=True, eq=False)

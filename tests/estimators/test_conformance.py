@@ -4,13 +4,27 @@ import pickle
 
 import numpy as np
 import pytest
-from cases import DEFAULTS, EVERY, assert_same, each, fitted, outputs, problem
+from cases import (
+    ALL_MLMS,
+    DEFAULTS,
+    EVERY,
+    assert_same,
+    each,
+    fitted,
+    outputs,
+    problem,
+    targets,
+)
 from sklearn.base import clone, is_regressor
 from sklearn.datasets import load_diabetes, load_wine
+from sklearn.exceptions import InconsistentVersionWarning
+from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier
 
 GRIDS = {
     "MLMClassifier": {"alpha": [0, "auto"], "references": ["all", "maximin"]},
@@ -20,7 +34,16 @@ GRIDS = {
 }
 
 
-@parametrize_with_checks(DEFAULTS)
+@parametrize_with_checks(
+    [
+        *DEFAULTS,
+        MLMClassifier(references="kmeans", n_references=0.5, alpha=0.1),
+        MLMClassifier(metric="chebyshev"),
+        MLMRegressor(references="maximin", n_references=0.9, n_anchors=None),
+        MLMRegressor(alpha=0, metric="seuclidean"),
+        ONMLMClassifier(n_neighbors=1, alpha="auto"),
+    ]
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -69,3 +92,41 @@ def test_progress_is_shown_only_on_request(model, capsys):
     assert capsys.readouterr() == ("", "")
     clone(model).set_params(verbose=True).fit(X, y)
     assert capsys.readouterr().err
+
+
+@each(DEFAULTS)
+def test_a_pickle_of_another_version_warns(model, monkeypatch):
+    stored = pickle.dumps(fitted(model, *problem(model)[:2]))
+    monkeypatch.setattr("mlm_nbdev.estimators.common.versions", lambda: "mlm_nbdev 99")
+    with pytest.warns(InconsistentVersionWarning, match="mlm_nbdev 99"):
+        pickle.loads(stored)
+
+
+@each([model for model in ALL_MLMS if getattr(model, "references", "") != "auto"])
+@pytest.mark.parametrize("n_rows", [300, 1500])
+def test_a_model_holds_no_row_but_its_references(model, n_rows, small_limits):
+    X = np.random.default_rng(0).standard_normal((n_rows, 3))
+    model = fitted(model, X, targets(model, X))
+    stored = pickle.dumps(model)
+    # A median or an extreme of each column may be kept, but they make no row.
+    held = [all(value.tobytes() in stored for value in row) for row in X]
+    assert set(np.flatnonzero(held)) == set(model.reference_indices_)
+    before = model.dual_coef_
+    assert not np.array_equal(
+        model.partial_fit(X[:5] + 1, targets(model, X)[:5]).dual_coef_, before
+    )
+
+
+def test_feature_selectors_read_the_importances():
+    X = np.random.default_rng(0).standard_normal((150, 6))
+    y, model = np.sin(2 * X[:, 1]) + X[:, 4], MLMRegressor(metric="learned")
+    assert not hasattr(clone(model).fit(X, y), "coef_")
+    for selector in RFE(model, n_features_to_select=2, step=2), SelectFromModel(model):
+        assert selector.fit(X, y).get_support(indices=True).tolist() == [1, 4]
+
+
+def test_a_missing_attribute_names_the_setting_that_gives_it():
+    model = fitted(MLMRegressor(metric="euclidean"), *problem(MLMRegressor())[:2])
+    for name in "metric_map_", "feature_importances_":
+        with pytest.raises(AttributeError, match=f"{name} needs .*'learned'"):
+            getattr(model, name)

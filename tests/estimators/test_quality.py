@@ -22,7 +22,8 @@ def test_intervals_cover_what_they_promise(references):
     X, y = make_friedman1(5500, noise=2, random_state=0)
     model = MLMRegressor(references=references, random_state=0).fit(X[:1500], y[:1500])
     low, high = model.predict_interval(X[1500:]).T
-    assert 0.88 < np.mean((low <= y[1500:]) & (y[1500:] <= high)) < 0.93
+    # Three standard errors, of the calibration and of the test together.
+    assert 0.87 < np.mean((low <= y[1500:]) & (y[1500:] <= high)) < 0.93
 
 
 def test_near_duplicates_do_not_decide_the_importances():

@@ -54,7 +54,7 @@ def test_the_search_chooses_as_separate_fits_would(name, method):
         value: cross_val_score(model, X, y, cv=folds).mean()
         for value, model in models.items()
     }
-    model, chosen = search.tune(method, X, y, folds, protocol, seed=3)
+    model, chosen = search.search_grid(method, X, y, folds, protocol, seed=3)
     assert scores[chosen] == pytest.approx(max(scores.values()))
     assert model.get_params() == models[chosen].get_params()
 
@@ -64,7 +64,10 @@ def test_equal_errors_go_to_the_smaller_model():
     y = np.arange(200) % 2
     folds = list(KFold(4).split(X))
     protocol = replace(SMALL, rn_percent=[100, 25, 50])
-    assert search.tune("RN-MLM", X + 50 * y[:, None], y, folds, protocol, 0)[1] == 25
+    assert (
+        search.search_grid("RN-MLM", X + 50 * y[:, None], y, folds, protocol, 0)[1]
+        == 25
+    )
 
 
 def test_methods_share_a_split_and_never_tune_on_its_test_rows(monkeypatch):
@@ -85,7 +88,7 @@ def test_methods_share_a_split_and_never_tune_on_its_test_rows(monkeypatch):
         seen.append(set(X.flat))
         return Model(), 1
 
-    monkeypatch.setattr(protocol_module, "tune", tune)
+    monkeypatch.setattr(protocol_module, "search_grid", tune)
     for method, run in [("ON-MLM", 0), ("kNN", 0), ("kNN", 1)]:
         assert protocol_module.run_once(X, y, method, run, SMALL) == (50, 75, 1)
     tuned, fitted, tested = seen[:3]

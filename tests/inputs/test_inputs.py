@@ -188,6 +188,8 @@ def test_a_class_of_one_row(model):
     X, y, queries = problem(model)
     model = fitted(model, np.vstack([X, [[9, 9, 9]]]), np.r_[y, 3])
     assert list(model.classes_) == [0, 1, 2, 3]
+    if getattr(model, "weights", "") != "uniform":  # there, any two others outvote it
+        assert model.predict([[9, 9, 9]]) == 3
     assert model.predict_proba(queries).shape == (len(queries), 4)
     assert_sound(model, queries)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from mlm_nbdev import ONMLMClassifier, opposite_neighborhood
-from mlm_nbdev.references.opposite import opposite_references
+from mlm_nbdev.estimators.opposite import opposite_references
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 

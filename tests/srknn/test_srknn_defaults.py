@@ -113,8 +113,8 @@ def test_replicates(copies, jitter):
     X, y, queries, truth = split(lambda rng, n: trend(rng, n, noise=1), n_train=200)
     source = np.arange(200).repeat(copies)
     rows = np.random.default_rng(1).normal(X[source], jitter)
-    groups = source if jitter else None
-    assert_near_5nn(rows, y[source], queries, truth, groups=groups)
+    for groups in None, source if jitter else None:
+        assert_near_5nn(rows, y[source], queries, truth, groups=groups)
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])

@@ -59,7 +59,7 @@ def test_fractional_weights_are_relative(model, factor):
 def test_groups_are_routed_to_fit(model):
     X, y, _ = problem(model, rows=40)
     groups = np.arange(40).repeat(3)
-    X, y = X[groups] + 1e-3 * np.sin(np.arange(120))[:, None], y[groups]
+    X, y = X[groups] + 0.3 * np.sin(np.arange(360)).reshape(120, 3), y[groups]
     names = np.char.add("patient ", groups.astype(str))
     with sklearn.config_context(enable_metadata_routing=True):
         routed = cross_validate(
