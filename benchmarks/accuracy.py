@@ -9,6 +9,7 @@ from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier
 def models(n_features, regression):
     machine = MLMRegressor if regression else MLMClassifier
     yield "MLM", machine(random_state=0)
+    yield "MLM, Euclidean", machine(metric="euclidean", random_state=0)
     yield "MLM, learned metric", machine(metric="learned", random_state=0)
     if not regression:
         yield "ON-MLM", ONMLMClassifier(random_state=0)

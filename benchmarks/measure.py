@@ -12,7 +12,17 @@ import psutil
 from threadpoolctl import threadpool_info
 
 RESULTS = Path(__file__).parent / "results"
-PACKAGES = ("numpy", "scipy", "scikit-learn", "numba", "scikit-mlm", "spams-bin")
+PACKAGES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "numba",
+    "scikit-mlm",
+    "spams-bin",
+    "catboost",
+    "lightgbm",
+    "mapie",
+)
 
 
 def timed(call, *args, **kwargs):

@@ -27,6 +27,8 @@ MLM_VARIANTS = [
     MLMClassifier(metric="learned", random_state=0),
     MLMRegressor(metric="learned", random_state=0),
     MLMClassifier(metric="chebyshev"),
+    MLMClassifier(metric="euclidean"),
+    MLMRegressor(metric="euclidean"),
 ]
 ALL_MLMS = MLMS + MLM_VARIANTS
 EVERY = [*DEFAULTS, *MLM_VARIANTS, SRKNNClassifier(mu=0, weights="uniform")]

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .blocks import Array, Floats, row_blocks
+from .blocks import Array, Floats, Indices, row_blocks
 from .threads import for_each_block
 
 # %% ../../nbs/12_core/05_distances.ipynb #e9d654b3
@@ -31,21 +31,60 @@ class DistancesTo:
         self.R = R
         self.width = len(R) + R.shape[1]  # the numbers held for each row of a block
 
-    def block(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
-        """The distances of one block of rows, to all the references or a slice."""
+    def prepare(self, X: Array) -> Array:
+        """The rows in the form that `measure` takes. This is quickest for many at once."""
+        return X
+
+    def measure(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
+        """The distances of a block of prepared rows, to all the references or a slice."""
         raise NotImplementedError
+
+    def reordered(self, order: Indices) -> "DistancesTo":
+        """The same, for the references `R[order]`."""
+        raise NotImplementedError
+
+    @cached_property
+    def prepared(self) -> Array:
+        """The references themselves, as rows to measure."""
+        return self.prepare(self.R)
+
+    def block(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
+        """The distances of one block of rows."""
+        return self.measure(self.prepare(X), out, to)
 
     def __call__(self, X: Array) -> Floats:
         """The distances of all the rows of `X`, measured on all cores."""
+        return self.measure_all(self.prepare(X))
+
+    def measure_all(self, X: Array) -> Floats:
+        """The same for prepared rows."""
         D = np.empty((len(X), len(self.R)))
-        for_each_block(lambda rows: self.block(X[rows], D[rows]), len(X), self.width)
+        for_each_block(lambda rows: self.measure(X[rows], D[rows]), len(X), self.width)
         return D
+
+    def nearest(self, prepared: Array, k: int) -> tuple[Floats, Indices]:
+        """The distances and numbers of each prepared row's `k` nearest references."""
+        keys = np.empty((len(prepared), k), np.int64)
+
+        def fill(rows: slice) -> None:
+            # In single precision rounding breaks no ties. The bits of a distance sort as
+            # it does, and the reference's number rides below them.
+            D = np.abs(self.measure(prepared[rows]), dtype=np.float32)
+            packed = np.left_shift(D.view(np.int32), 32, dtype=np.int64)
+            packed |= np.arange(len(self.R))
+            packed.partition(k - 1, axis=1)
+            keys[rows] = np.sort(packed[:, :k], axis=1)
+
+        for_each_block(fill, len(prepared), self.width)
+        return (keys >> 32).astype(np.int32).view(np.float32).astype(float), keys & (
+            2**32 - 1
+        )
 
     @cached_property
     def typical(self) -> float:
         """The capped median distance between references, or 1 if there is none."""
         some = slice(None, None, 1 + len(self.R) // 100)
-        D = abs(self.block(self.R[some], to=some))
+        D = abs(self.measure(self.prepared[some], to=some))
         D = D[np.tri(len(D), k=-1, dtype=bool)]
         D = np.sort(D[D > 0])
         if not len(D):
@@ -83,7 +122,10 @@ class EuclideanDistancesTo(DistancesTo):
         norms = _squared_norms(centred)
         self.right = np.vstack([-2 * centred.T, np.ones(len(R)), norms])
 
-    def block(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
+    def reordered(self, order: Indices) -> DistancesTo:
+        return EuclideanDistancesTo(self.R[order], self.embed)
+
+    def measure(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
         X, points = self.embed(X), self.points[to]
         left = np.ones((len(X), X.shape[1] + 2))
         centred = np.subtract(X, self.centre, out=left[:, :-2])

@@ -6,16 +6,14 @@
 __all__ = ['TRACES', 'TINY_PENALTY', 'SquareSystem']
 
 # %% ../../nbs/12_core/21_square.ipynb #03f4c356
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import lapack
 
 from .blocks import Floats, Indices
-from .cholesky import cholesky, solve_factored
+from .cholesky import cholesky, invert_lower, solve_factored
 from .distances import DistancesTo
 from .influence import Influence, Points
 from .threads import for_each_block, lend_cores
@@ -32,7 +30,6 @@ class SquareSystem:
     """The regression when every point is a reference, for a metric of negative type."""
 
     D: DistancesTo
-    measure_to: Callable[[Floats], DistancesTo]
     Delta: Floats
     weight: Floats
     watched: Indices | None = None
@@ -52,9 +49,9 @@ class SquareSystem:
         order = np.arange(len(self.weight))
         if self.watched is not None:
             order = np.r_[np.delete(order, self.watched), self.watched]
-        D, some = self.measure_to(self.D.R[order]), slice(0, None, 1 + len(order) // 32)
-        central = np.median(D.block(D.R[some], to=some), axis=1).argmin()
-        a = D.block(D.R[some][central, None])[0] + self.D.typical
+        D, some = self.D.reordered(order), slice(0, None, 1 + len(order) // 32)
+        central = np.median(D.measure(D.prepared[some], to=some), axis=1).argmin()
+        a = D.measure(D.prepared[some][central, None])[0] + self.D.typical
         return order, D, a, np.zeros((len(order), len(order)))
 
     def _factor(self, strength: float) -> tuple[Floats, float]:
@@ -63,7 +60,7 @@ class SquareSystem:
 
         def fill(rows: slice) -> None:
             later = slice(rows.start, None)  # LAPACK reads one triangle only
-            part = D.block(D.R[rows], to=later)
+            part = D.measure(D.prepared[rows], to=later)
             part -= a[later]
             np.subtract(a[rows, None], part, out=G[rows, later])
 
@@ -100,9 +97,7 @@ def _influence(
     """Q = strength W⁻¹PW⁻¹ for the last points, where P = (LLᵀ)⁻¹ - V core⁻¹ Vᵀ."""
     last = slice(len(L) - len(weight), None)
     with lend_cores(len(weight) ** 3 / 3):
-        inverse = lapack.dtrtri(L[last, last], lower=True, overwrite_c=True)[0]
-    for column in range(1, len(inverse)):  # above the diagonal lie leftovers of G
-        inverse[:column, column] = 0
+        inverse = invert_lower(L[last, last])
     inverse /= weight
     values, axes = np.linalg.eigh(core)
     corrections = (V[last] @ axes).T / weight

@@ -27,15 +27,15 @@ COINCIDENT = 1e-8
 
 def find_parents(D: DistancesTo) -> Indices:
     """For each reference the nearest earlier one, or itself if the two coincide."""
-    R, own, tiny = D.R, np.arange(len(D.R)), COINCIDENT * D.typical
-    parent = own.copy()
+    own, tiny = np.arange(len(D.R)), COINCIDENT * D.typical
+    parent, R = own.copy(), D.prepared
 
     def adopt(rows: slice) -> None:
-        earlier = D.block(R[rows], to=slice(rows.stop))
+        earlier = D.measure(R[rows], to=slice(rows.stop))
         earlier[:, rows][own[rows] >= own[rows, None]] = np.inf
         parent[rows] = earlier.argmin(axis=1)
         close = own[rows][earlier.min(axis=1) <= tiny]
-        gaps = abs(D.block(R[close]) - D.block(R[parent[close]]))
+        gaps = abs(D.measure(R[close]) - D.measure(R[parent[close]]))
         twins = close[gaps.max(axis=1) <= tiny]
         parent[twins] = twins
 
@@ -52,10 +52,10 @@ class Basis:
 
     def __call__(self, X: Floats) -> Floats:
         """F for the rows of `X`: a distance, M - 1 differences, and a one."""
-        F = np.empty((len(X), len(self.parent) + 1))
+        F, X = np.empty((len(X), len(self.parent) + 1)), self.D.prepare(X)
 
         def fill(rows: slice) -> None:
-            D = self.D.block(X[rows])
+            D = self.D.measure(X[rows])
             np.subtract(D, D.take(self.parent, axis=1, mode="wrap"), out=F[rows, :-1])
             F[rows, 0], F[rows, -1] = D[:, 0], 1
 
@@ -71,7 +71,7 @@ class Basis:
     @cached_property
     def roughness(self) -> Floats:
         """-ℓ D_R, for the differences and the column of ones."""
-        P = self.D(self.D.R)
+        P = self.D.measure_all(self.D.prepared)
         if self.D.negative_type:
             P *= -self.D.typical
         else:

@@ -18,7 +18,9 @@ from .common import Estimator
 from ..inputs.checks import check_queries
 from ..inputs.lazy import rowwise
 from ..inputs.sources import Source
+from ..inputs.tables import column_types
 from ..metrics.metric import Euclidean
+from ..mlm.local import LocalModel
 from ..mlm.model import Model
 from ..tuning.fitted import Fitted
 from ..tuning.settings import Settings
@@ -28,6 +30,7 @@ from ..tuning.stream import Stream
 class BaseMLM(Estimator):
     """The fitted attributes of the MLM estimators. Not for direct use."""
 
+    metric: str
     verbose: bool
     _stream: Stream
 
@@ -49,6 +52,8 @@ class BaseMLM(Estimator):
         settings = replace(
             settings, references=references, feature_names=names, n_classes=len(classes)
         )
+        types = self._stream.settings.column_types if going_on else column_types(X)
+        settings = replace(settings, column_types=types)
         if going_on:
             self._stream = self._stream.add(source, settings)
         else:
@@ -63,7 +68,7 @@ class BaseMLM(Estimator):
         return self._stream.current.state.fitted
 
     @property
-    def model_(self) -> Model:
+    def model_(self) -> Model | LocalModel:
         return self._fitted.model
 
     @property
@@ -89,7 +94,9 @@ class BaseMLM(Estimator):
     @property
     def feature_importances_(self) -> Floats:
         if (importances := self._fitted.importances) is None:
-            raise AttributeError("feature_importances_ needs metric='learned'.")
+            raise AttributeError(
+                "feature_importances_ needs a learned metric: 'table' or 'learned'."
+            )
         return importances
 
     @property
@@ -133,6 +140,11 @@ class BaseMLM(Estimator):
                 finish(X[rows], *fitted.model.predict(X[rows], with_nearest))
             )
         return results[0] if len(results) == 1 else np.concatenate(results)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.metric in ("auto", "table")
+        return tags
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()

@@ -22,7 +22,8 @@ class MLMClassifier(BaseMLMClassifier):
     ----------
     references : str, array of row indices or function, default="auto"
         Which training rows become reference points. `"auto"` takes every distinct
-        row up to 10,000, and beyond that 1,000 to 5,000 where a pilot model errs.
+        row up to 4,000, and beyond that fits local models to up to 250,000; with
+        `n_references`, it takes that many where a pilot model errs.
         `"all"` is the paper's FL-MLM and `"random"` its RN-MLM. `"maximin"` and
         `"kmeans"` spread them over the data, and `"forward"` adds the most useful
         one at a time. Above 20,000 distinct rows a selector sees a sample of that
@@ -35,9 +36,12 @@ class MLMClassifier(BaseMLMClassifier):
     alpha : float or "auto", default="auto"
         The penalty on roughness, free of units. 0 is MLM Eq. 2 exactly; `"auto"`
         chooses it by leave-one-out.
-    metric : str, default="euclidean"
-        The distance between inputs: a name that SciPy's `cdist` knows, or
-        `"learned"` for a linear map learned on up to 2,000 rows.
+    metric : str, default="auto"
+        The distance between inputs. `"table"` learns a weight for each column, and
+        takes numbers in any units, text, categories, dates and gaps. `"auto"` is
+        `"table"`, except that complete numbers with a numeric `alpha` are
+        `"euclidean"`, as in the papers. The others need complete numbers: any name
+        that SciPy's `cdist` knows, or `"learned"` for a learned linear map.
     class_weight : dict or "balanced", optional
         A factor on the weights of each class's rows.
     random_state : int or RandomState, optional
@@ -52,9 +56,10 @@ class MLMClassifier(BaseMLMClassifier):
     reference_indices_ : ndarray of shape (n_references,)
         The references, as indices of the rows passed to `fit`.
     references_ : ndarray of shape (n_references, n_features)
-        Those rows.
+        Those rows, as numbers: a date is its seconds, and text is a hash.
     dual_coef_, intercept_ : ndarray
         B, with a row for each reference, and the intercept, which only a penalty adds.
+        With local models, they are those of the overall model.
     model_ : Model
         The metric, the references and B together; predictions come from it.
     alpha_ : float
@@ -62,7 +67,7 @@ class MLMClassifier(BaseMLMClassifier):
     metric_map_ : ndarray of shape (n_features, n_features)
         With `metric="learned"`: distances are taken between rows of `X @ metric_map_`.
     feature_importances_ : ndarray of shape (n_features,)
-        With `metric="learned"`: each standardised feature's share of the squared gradient.
+        With a learned metric: each column's share of the variation in the predictions.
 
     Examples
     --------
@@ -79,7 +84,7 @@ class MLMClassifier(BaseMLMClassifier):
         references: Any = "auto",
         n_references: float | None = None,
         alpha: float | str = "auto",
-        metric: str = "euclidean",
+        metric: str = "auto",
         class_weight: Any = None,
         random_state: Any = None,
         verbose: bool = False,

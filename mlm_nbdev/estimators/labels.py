@@ -41,7 +41,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         Parameters
         ----------
         X : array-like or Dask collection of shape (n_rows, n_features)
-            The inputs. Scale the features first if their units differ.
+            The inputs: an array, or a frame as it comes.
         y : array-like or Dask collection of shape (n_rows,)
             The classes.
         sample_weight : array-like of shape (n_rows,), optional
@@ -72,7 +72,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         """Learn from one more batch.
 
         Batches of any size and in any order end close to one `fit` to them all.
-        For that, the model keeps a sample of up to about 20,000 of their rows.
+        For that, the model keeps about 20,000 of their rows beside its references.
 
         Parameters
         ----------

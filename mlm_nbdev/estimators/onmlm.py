@@ -20,7 +20,7 @@ class ONMLMClassifier(BaseMLMClassifier):
     Algorithm 1 removes the rows where classes overlap and takes as references those
     that then face another class. The model is usually a small part of the data.
     Above 20,000 distinct rows the algorithm sees a sample of that size, and its
-    references are thinned to the number that `references="auto"` would take.
+    references are thinned to between 1,000 and 5,000, the fewer the more rows there are.
 
     Parameters
     ----------
@@ -29,8 +29,9 @@ class ONMLMClassifier(BaseMLMClassifier):
         chooses from 1 to 10 by leave-one-out.
     alpha : float or "auto", default=0
         The penalty on roughness, as in `MLMClassifier`. 0 is the paper.
-    metric : str, default="euclidean"
-        As in `MLMClassifier`. Algorithm 1 uses it too.
+    metric : str, default="auto"
+        As in `MLMClassifier`, so Euclidean for complete numbers unless `alpha` is
+        `"auto"`. Algorithm 1 uses it too.
     class_weight : dict or "balanced", optional
         A factor on the weights of each class's rows.
     random_state : int or RandomState, optional
@@ -58,7 +59,7 @@ class ONMLMClassifier(BaseMLMClassifier):
         *,
         n_neighbors: int | str = "auto",
         alpha: float | str = 0,
-        metric: str = "euclidean",
+        metric: str = "auto",
         class_weight: Any = None,
         random_state: Any = None,
         verbose: bool = False,

@@ -36,7 +36,8 @@ class MLMRegressor(RegressorMixin, BaseMLM):
     ----------
     references : str, array of row indices or function, default="auto"
         Which training rows become reference points. `"auto"` takes every distinct
-        row up to 10,000, and beyond that 1,000 to 5,000 where a pilot model errs.
+        row up to 4,000, and beyond that fits local models to up to 250,000; with
+        `n_references`, it takes that many where a pilot model errs.
         `"all"` is the paper's FL-MLM and `"random"` its RN-MLM. `"maximin"` and
         `"kmeans"` spread them over the data, and `"forward"` adds the most useful
         one at a time. Above 20,000 distinct rows a selector sees a sample of that
@@ -49,9 +50,12 @@ class MLMRegressor(RegressorMixin, BaseMLM):
     alpha : float or "auto", default="auto"
         The penalty on roughness, free of units. 0 is MLM Eq. 2 exactly; `"auto"`
         chooses it by leave-one-out.
-    metric : str, default="euclidean"
-        The distance between inputs: a name that SciPy's `cdist` knows, or
-        `"learned"` for a linear map learned on up to 2,000 rows.
+    metric : str, default="auto"
+        The distance between inputs. `"table"` learns a weight for each column, and
+        takes numbers in any units, text, categories, dates and gaps. `"auto"` is
+        `"table"`, except that complete numbers with a numeric `alpha` are
+        `"euclidean"`, as in the papers. The others need complete numbers: any name
+        that SciPy's `cdist` knows, or `"learned"` for a learned linear map.
     n_anchors : int or None, default=2
         The output-side reference points: distinct targets that span their range,
         shared among the outputs, with at least two for each. Two predict the mean.
@@ -69,9 +73,10 @@ class MLMRegressor(RegressorMixin, BaseMLM):
     reference_indices_ : ndarray of shape (n_references,)
         The references, as indices of the rows passed to `fit`.
     references_ : ndarray of shape (n_references, n_features)
-        Those rows.
+        Those rows, as numbers: a date is its seconds, and text is a hash.
     dual_coef_, intercept_ : ndarray
         B, with a row for each reference, and the intercept, which only a penalty adds.
+        With local models, they are those of the overall model.
     model_ : Model
         The metric, the references and B together; predictions come from it.
     outlier_indices_ : ndarray
@@ -82,7 +87,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
     metric_map_ : ndarray of shape (n_features, n_features)
         With `metric="learned"`: distances are taken between rows of `X @ metric_map_`.
     feature_importances_ : ndarray of shape (n_features,)
-        With `metric="learned"`: each standardised feature's share of the squared gradient.
+        With a learned metric: each column's share of the variation in the predictions.
 
     Examples
     --------
@@ -99,7 +104,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         references: Any = "auto",
         n_references: float | None = None,
         alpha: float | str = "auto",
-        metric: str = "euclidean",
+        metric: str = "auto",
         n_anchors: int | None = 2,
         random_state: Any = None,
         verbose: bool = False,
@@ -121,7 +126,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         Parameters
         ----------
         X : array-like or Dask collection of shape (n_rows, n_features)
-            The inputs. Scale the features first if their units differ.
+            The inputs: an array, or a frame as it comes.
         y : array-like or Dask collection of shape (n_rows,) or (n_rows, n_outputs)
             The targets.
         sample_weight : array-like of shape (n_rows,), optional
@@ -147,7 +152,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         """Learn from one more batch, given as to `fit`.
 
         Batches of any size and in any order end close to one `fit` to them all.
-        For that, the model keeps a sample of up to about 20,000 of their rows.
+        For that, the model keeps about 20,000 of their rows beside its references.
         """
         settings, first = self._settings(), "_stream" not in vars(self)
         source = open_source(self, X, y, sample_weight, groups, reset=first)

@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import is_classifier
-from sklearn.utils import check_array
+from sklearn.utils import check_array, check_X_y
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.blocks import Array
-from .keys import keys_of
+from .keys import names_of
 from .parameters import check_number
+from .tables import read_table, refuse_infinity
 
 # %% ../../nbs/11_inputs/01_checks.ipynb #a962bec5
 def _numeric(X: Array) -> Array:
@@ -25,12 +26,37 @@ def _numeric(X: Array) -> Array:
     return check_array(X, dtype=float, input_name="X") if X.dtype == object else X
 
 
+def _reads_tables(estimator: Any) -> bool:
+    # Whether the metric then takes gaps and text is known only once it is fitted.
+    return hasattr(estimator, "metric")
+
+
+def _check_table(estimator: Any, X: Any, reset: bool) -> Array:
+    table = check_array(
+        read_table(X), ensure_all_finite=False, estimator=estimator, input_name="X"
+    )
+    validate_data(
+        estimator,
+        X if hasattr(X, "columns") else table,
+        reset=reset,
+        skip_check_array=True,
+    )
+    refuse_infinity(table, getattr(estimator, "feature_names_in_", None))
+    return table
+
+
 def check_training_data(
     estimator: Any, X: Any, y: Any, *, reset: bool = True
 ) -> tuple[Array, Array]:
     """Validate `X` and `y` for `fit`. Both keep their numeric types."""
     labels = is_classifier(estimator)
-    X, y = validate_data(estimator, X, y, reset=reset, multi_output=not labels)
+    if _reads_tables(estimator):
+        X = _check_table(estimator, X, reset)
+        X, y = check_X_y(
+            X, y, ensure_all_finite=False, multi_output=not labels, estimator=estimator
+        )
+    else:
+        X, y = validate_data(estimator, X, y, reset=reset, multi_output=not labels)
     if labels:
         check_classification_targets(y)
     else:
@@ -44,12 +70,18 @@ def _plain_row(estimator: Any, X: Any) -> Array | None:
     if getattr(X, "shape", None) != (1, getattr(estimator, "n_features_in_", None)):
         return None
     names = getattr(estimator, "feature_names_in_", None)
-    if names is not None and hasattr(X, "to_numpy") and list(X.columns) == list(names):
-        X = X.to_numpy()
+    if (
+        names is not None
+        and hasattr(X, "to_numpy")
+        and list(np.asarray(X.columns)) == list(names)
+    ):
+        X = read_table(X) if _reads_tables(estimator) else X.to_numpy()
     elif names is not None:
         return None
-    plain = type(X) is np.ndarray and X.dtype == np.float64 and np.isfinite(X).all()
-    return X if plain else None
+    if type(X) is not np.ndarray or X.dtype.kind not in "fiu":
+        return None
+    unfit = np.isinf(X) if _reads_tables(estimator) else ~np.isfinite(X)
+    return None if unfit.any() else X
 
 
 def check_queries(estimator: Any, X: Any) -> Array:
@@ -58,6 +90,8 @@ def check_queries(estimator: Any, X: Any) -> Array:
     if (row := _plain_row(estimator, X)) is not None:
         return row
     check_is_fitted(estimator)
+    if _reads_tables(estimator):
+        return _check_table(estimator, X, reset=False)
     return _numeric(validate_data(estimator, X, reset=False))
 
 
@@ -90,7 +124,7 @@ def check_groups(groups: Any, n_rows: int) -> Array:
         raise ValueError(
             f"groups has shape {np.shape(groups)}, but X has {n_rows} rows."
         )
-    keys = keys_of(groups)
+    keys = names_of(np.asarray(groups))
     if np.isnan(keys).any():
         raise ValueError("groups has gaps. Give each such row a group of its own.")
     return keys

@@ -9,6 +9,7 @@ __all__ = ['Chunks', 'open_source']
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import call
 from typing import Any
 
 from sklearn.base import clone
@@ -45,6 +46,10 @@ class Chunks(Source):
             pairs = (level[i : i + 2] for i in range(0, len(level), 2))
             level = [task(_merge_pair)(job, *pair) for pair in pairs]
         return level[0].compute()
+
+    def run_batch(self, work: Callable[[Any], Any], jobs: list[Any]) -> list[Any]:
+        shared = task(work)
+        return task(list)([task(call)(shared, task(job)) for job in jobs]).compute()
 
 # %% ../../nbs/11_inputs/07_cluster.ipynb #d385238c
 def _checked(

@@ -13,8 +13,10 @@ import numpy as np
 
 from ..core.blocks import Array, Floats
 from ..core.distances import middle
+from .keys import TEXT
 from .rows import Rows
 from .sample import Sample
+from .tables import column_name, refuse_gaps_and_text
 
 # %% ../../nbs/11_inputs/10_outliers.ipynb #3745bf88
 STEPS_OF_TAIL = 7
@@ -73,9 +75,11 @@ class ValueRange:
     centre: Floats
     spread: float
     names: Array | None
+    takes_anything: bool = False
 
     @classmethod
     def of(cls, X: Floats, names: Array | None) -> "ValueRange":
+        refuse_gaps_and_text(X, names)
         low, high, centre = X.min(axis=0), X.max(axis=0), middle(X)
         for column in np.flatnonzero(np.maximum(high, -low) > TRAINING_SPREADS):
             values = _ordinary(X[:, column])
@@ -90,7 +94,7 @@ class ValueRange:
 
     def surely_holds(self, X: Floats) -> bool:
         """Whether the rows are near enough for a fit, whatever other rows it gets."""
-        return bool(
+        return self.takes_anything or bool(
             abs(X - self.centre).max() <= TRAINING_SPREADS * self.spread < np.inf
         )
 
@@ -100,18 +104,20 @@ class ValueRange:
 
     def check(self, X: Array, spreads: float = QUERY_SPREADS) -> None:
         """Refuse values more than so many `spreads` from the centre."""
+        if self.takes_anything:
+            return
         offsets = abs(X - self.centre)
-        if offsets.max() > spreads * self.spread:
+        if not offsets.max() <= min(spreads * self.spread, TEXT / 2):
+            refuse_gaps_and_text(X, self.names)
             row, column = np.unravel_index(offsets.argmax(), X.shape)
-            name = int(column) if self.names is None else str(self.names[column])
             raise ValueError(
-                f"Column {name!r} of X holds {X[row, column]:g}, which is too far from "
+                f"{column_name(int(column), self.names)} holds {X[row, column]:g}, which is too far from "
                 "its other values for a distance to keep any digits. If it stands for "
-                "a missing value, replace it."
+                "a missing value, replace it, or fit with metric='table'."
             )
 
 
-ANY_VALUES = ValueRange(np.zeros(1), np.inf, None)
+ANY_VALUES = ValueRange(np.zeros(1), np.inf, None, takes_anything=True)
 
 
 def refuse_fill_values(

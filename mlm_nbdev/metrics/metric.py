@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.blocks import Array, Floats, Indices, row_blocks
+from ..core.blocks import Array, Floats, Indices
 from ..core.distances import DistancesTo, EuclideanDistancesTo
 from ..core.neighbors import NeighborSearch
 
@@ -28,13 +28,8 @@ class Metric:
 
     def nearest(self, X: Floats, R: Floats, k: int) -> tuple[Floats, Indices]:
         """For each row of `X`, the distances and numbers of its `k` nearest in `R`."""
-        to_references, shape = self.to(R), (len(X), k)
-        distances, indices = np.empty(shape), np.empty(shape, dtype=np.intp)
-        for rows in row_blocks(len(X), len(R)):
-            D = to_references(X[rows]).astype(np.float32)  # rounding must break no ties
-            indices[rows] = D.argsort(axis=1, kind="stable")[:, :k]
-            distances[rows] = np.take_along_axis(D, indices[rows], axis=1)
-        return distances, indices
+        to_references = self.to(R)
+        return to_references.nearest(to_references.prepare(X), k)
 
 # %% ../../nbs/05_metrics/01_metric.ipynb #139656f1
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class _NamedDistancesTo(DistancesTo):
         super().__init__(R)
         self.name = name
 
-    def block(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
+    def measure(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
         D = cdist(np.asarray(X, float), self.R[to], self.name)
         if not np.isfinite(D).all():
             raise ValueError(
@@ -84,14 +84,14 @@ _MAHALANOBIS = ("mahalanobis", "mahal", "mah")
 
 
 def check_metric(name: object) -> None:
-    """Refuse a metric that is neither "learned" nor known to `cdist`."""
-    if name in ("euclidean", "learned"):
+    """Refuse a metric that is neither one of ours nor known to `cdist`."""
+    if name in ("auto", "table", "euclidean", "learned"):
         return
     try:
         cdist([[1.0], [2.0]], [[3.0]], name if isinstance(name, str) else "")
     except ValueError:
         raise ValueError(
-            "metric must be 'learned' or a name that scipy.spatial.distance.cdist "
+            "metric must be 'auto', 'table', 'learned' or a name that scipy.spatial.distance.cdist "
             f"knows, such as 'euclidean', 'cityblock' or 'cosine'; got {name!r}."
         ) from None
 

@@ -19,7 +19,7 @@ def distance_regression(
     """MLM Eq. 1: the problem Δ = D B + E, over all the rows of `data`."""
     D = metric.to(R)  # D(X)[n, m] is the distance from x_n to r_m
     Delta = targets.distances  # Delta(y)[n, m] is the distance from y_n to t_m
-    return least_squares(D, Delta, data, metric, label)
+    return least_squares(D, Delta, data, label)
 
 # %% ../../nbs/02_mlm/01_regression.ipynb #efbee713
 def estimate_coefficients(system: System, alpha: float = 0) -> Solution:

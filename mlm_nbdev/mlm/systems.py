@@ -24,7 +24,6 @@ from ..core.tall import Basis, TallSystem, find_parents
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample
 from ..inputs.sources import Source
-from ..metrics.metric import Metric
 
 _all_ = ["SquareSystem"]
 
@@ -68,7 +67,6 @@ def least_squares(
     D: DistancesTo,
     Delta: OutputDistances,
     data: Sample,
-    metric: Metric,
     label: str | None = None,
 ) -> System:
     """The least-squares problem Delta(y) ≈ D(X) B over all the rows of `data`."""
@@ -79,6 +77,6 @@ def least_squares(
     check_room(M, Delta(rows.y[:1]).shape[1], square)
     if square:
         means = rows.point_mean(Delta(rows.y))
-        return SquareSystem(D, metric.to, means, rows.point_weight, label=label)
+        return SquareSystem(D, means, rows.point_weight, label=label)
     basis = Basis(D, find_parents(D))
     return TallSystem(basis, sum_over(data.everything, basis, Delta, label))

@@ -9,23 +9,22 @@ __all__ = ['Fit', 'fit_model', 'solve_and_calibrate']
 from dataclasses import dataclass, replace
 
 from ..core.threads import cores
-from ..inputs.outliers import refuse_fill_values
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample, draw_sample
 from ..inputs.sources import Source
-from ..metrics.metric import Metric
-from ..metrics.named import named_metric
 from ..mlm.regression import distance_regression
 from ..mlm.systems import System
 from ..mlm.targets import Targets
-from .fitted import Fitted, assemble
+from .cells import solve_with_cells
+from .distance import first_metric, learn_metric
+from .fitted import Fitted, assemble, callers_order, model_of
 from .groups import find_groupings, independent_groups, kinds_of_query
-from .learned import learn_metric
 from .leave_out import LeftOut
 from .outliers import drop_wrong_targets
 from .search import PenaltySearch
 from .selection import choose_references, plan_references
 from .settings import Settings
+from .table import Learned
 from .validation import Grouping
 
 # %% ../../nbs/06_tuning/20_fit.ipynb #8c24b31e
@@ -44,34 +43,34 @@ class Fit:
 def fit_model(source: Source, settings: Settings) -> Fit:
     """Fit an MLM to the rows of `source`."""
     # Look at the data.
-    sample, value_range = refuse_fill_values(
-        draw_sample(source), settings.feature_names
-    )
-    metric = named_metric(settings.metric, sample.rows)
-    sample, count = plan_references(settings, sample, metric)
+    sample, metric, value_range = first_metric(draw_sample(source), settings)
+    sample, count, local = plan_references(settings, sample, metric)
     sample, outliers = drop_wrong_targets(sample, settings.drop_outliers)
     groupings = find_groupings(sample.rows, metric)
     rows = independent_groups(groupings)
 
     # Choose a distance, and the points to measure it from.
-    targets, importances = settings.targets(rows, None), None
-    if settings.metric == "learned":
-        metric, importances = learn_metric(rows, targets, settings.label("Learning"))
-    references = choose_references(settings, sample, rows, targets, metric, count)
+    targets = settings.targets(rows, None)
+    learned = learn_metric(metric, rows, targets, settings)
+    metric = learned.metric
+    references = choose_references(
+        settings, sample, rows, targets, metric, count, local
+    )
     targets = settings.targets(rows, references)
 
     # Eqs. 1 and 2.
     system = distance_regression(
         sample, references.points, metric, targets, settings.label("Fitting")
     )
-    fitted, left_out = solve_and_calibrate(
-        system, sample, groupings, references, metric, targets, settings
+    solve = solve_with_cells if local else solve_and_calibrate
+    fitted, left_out, references = solve(
+        system, sample, groupings, references, learned, targets, settings
     )
     fitted = replace(
         fitted,
         value_range=value_range,
         outlier_indices=outliers.index,
-        importances=importances,
+        map_importances=learned.importances,
         n_neighbors=getattr(settings.selector, "n_neighbors_", None),
     )
     return Fit(fitted, left_out, sample, references, system)
@@ -82,16 +81,34 @@ def solve_and_calibrate(
     sample: Sample,
     groupings: list[Grouping],
     references: Rows,
-    metric: Metric,
+    learned: Learned,
     targets: Targets,
     settings: Settings,
-) -> tuple[Fitted, LeftOut]:
-    """The model under the best penalties, and its left-out results for far queries."""
+) -> tuple[Fitted, LeftOut, Rows]:
+    """The model under the best penalties, its left-out results, and its references."""
     greedy = isinstance(settings.references, str) and settings.references == "forward"
+    metric = learned.metric
     search = PenaltySearch(system, sample, metric, targets, greedy)
     far, zones = kinds_of_query(groupings, metric, references.points)
-    tuned = search(far, settings.alpha)
-    closer = [(zone, search(grouping, settings.alpha)) for zone, grouping in zones]
-    return assemble(
-        metric, references, targets, sample.rows, tuned, closer, settings
-    ), tuned.left_out
+    tuned = search(far, settings.alpha, learned.strength, learned.unseen)
+    # A query with more help at hand never wants more smoothing.
+    closer = [
+        (zone, search(grouping, settings.alpha, learned.strength, most=tuned.alpha))
+        for zone, grouping in zones
+    ]
+    # A given penalty makes one fit, however many ways it is calibrated.
+    fits = closer if any(near.alpha != tuned.alpha for _, near in closer) else []
+    order = callers_order(references, settings)
+    model = model_of(
+        metric,
+        references,
+        order,
+        tuned.solution,
+        [(zone, near.solution) for zone, near in fits],
+    )
+    alphas = tuned.alpha, *(near.alpha for _, near in fits)
+    results = [(zone, near.left_out) for zone, near in closer]
+    fitted = assemble(
+        model, references, order, targets, sample.rows, alphas, tuned.left_out, results
+    )
+    return fitted, tuned.left_out, references

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.blocks import Array, Floats
 from ..inputs.rows import Rows
-from ..metrics.clusters import are_crowded, find_clusters, measure_probes
+from ..metrics.clusters import are_crowded, find_clusters, reach_of_groups
 from ..metrics.metric import Metric
 from ..mlm.zones import Zone
 from .validation import Grouping
@@ -28,7 +28,8 @@ def find_groupings(rows: Rows, metric: Metric) -> list[Grouping]:
     """The ways of leaving out merged `rows`, from the finest to the coarsest."""
     named = ~np.isnan(rows.group)
     if named.any() and np.ptp(rows.group[named]):
-        label = np.unique(rows.group, return_inverse=True)[1]
+        _, first, label = np.unique(rows.group, return_index=True, return_inverse=True)
+        label = first[label]  # by where a group begins, so that its name plays no part
         return [Grouping(grouped(rows, np.where(named, label, -1 - rows.point)))]
     rows = replace(rows, count=_observations(rows))
     groupings = []
@@ -59,17 +60,14 @@ def grouped(rows: Rows, label: Array) -> Rows:
 # %% ../../nbs/06_tuning/03_groups.ipynb #93031824
 # A zone reaches a few diameters of a group, but between these shares of the way to
 # the next one. Its share starts to fall halfway out.
-DIAMETERS, LEAST_REACH, MOST_REACH = 3, 0.1, 0.7
+DIAMETERS, LEAST_REACH, MOST_REACH = 3, 0.02, 0.7
 
 
 def zone_within(grouping: Grouping, metric: Metric) -> Zone:
     """The distances from a reference at which a query belongs to its group."""
     rows = grouping.rows
-    probes, D = measure_probes(rows.points, metric)
-    label = grouping.label[rows.heads]
-    same = label[probes, None] == label
-    diameter = np.quantile(np.where(same, D, 0).max(axis=1), 0.9)
-    gaps = np.where(same | (D <= 0), np.inf, D).min(axis=1)
+    diameters, gaps = reach_of_groups(rows.points, grouping.label[rows.heads], metric)
+    diameter = np.quantile(diameters, 0.9)
     gap = np.quantile(gaps, 0.05, method="lower")
     gap = gap if gap < np.inf else 1.0  # a metric that tells no two groups apart
     outer = float(np.clip(DIAMETERS * diameter, LEAST_REACH * gap, MOST_REACH * gap))
@@ -104,6 +102,8 @@ def kinds_of_query(
 # %% ../../nbs/06_tuning/03_groups.ipynb #8c447250
 def _covered(grouping: Grouping, zone: Zone, metric: Metric, R: Floats) -> bool:
     """Whether nearly every point lies in the zone of some reference."""
+    if len(R) == grouping.rows.n_points:
+        return True
     nearest = metric.nearest(grouping.rows.points, R, 1)[0]
     return bool(np.quantile(nearest, 0.995) <= zone.inner)
 

@@ -44,6 +44,19 @@ class LeftOut:
     predicted: Floats
     importance: Floats  # how much each row counts; these sum to one
     n_rows: float  # the number of observations behind them
+    weight: float  # of all the rows that they stand for
+
+    @classmethod
+    def join(cls, parts: list["LeftOut"]) -> "LeftOut":
+        """The results of several shares of the rows, as one."""
+        importance = np.concatenate([part.weight * part.importance for part in parts])
+        return cls(
+            Rows.join(*(part.rows for part in parts)),
+            np.vstack([part.predicted for part in parts]),
+            importance / importance.sum(),
+            sum(part.n_rows for part in parts),
+            importance.sum(),
+        )
 
     def loss(self, targets: Targets) -> float:
         return float(self.importance @ targets.loss(self.predicted, self.rows.y))
@@ -77,5 +90,9 @@ class LeaveOut:
             predicted[exact] = self._solve(slight, power)[1][exact]
         predicted = predicted[validation.member_of_row]
         return solution, LeftOut(
-            validation.rows, predicted, validation.importance, validation.n_rows
+            validation.rows,
+            predicted,
+            validation.importance,
+            validation.n_rows,
+            validation.weight,
         )

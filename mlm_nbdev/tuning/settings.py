@@ -36,10 +36,11 @@ class Settings:
     n_references: float | None = None
     reference_rows: Rows | None = None  # those of the indices, if they came earlier
     alpha: float | str = "auto"
-    metric: str = "euclidean"
+    metric: str = "auto"
     drop_outliers: bool = False
     random_state: Any = None
     feature_names: Array | None = None
+    column_types: Any = ""
     verbose: bool = False
 
     def __post_init__(self) -> None:

@@ -18,12 +18,16 @@ from ..core.tall import Basis, TallSystem
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample, sample_by_hash
 from ..inputs.sources import Source, join
+from ..mlm.local import LocalModel
+from ..mlm.model import Model
 from ..mlm.regression import estimate_coefficients
 from ..mlm.systems import check_room, sum_over
+from .cells import solve_with_cells
 from .fit import fit_model, solve_and_calibrate
 from .fitted import Fitted, callers_order
 from .groups import find_groupings
 from .settings import Settings
+from .table import Learned
 
 # %% ../../nbs/12_core/34_state.ipynb #d9821289
 @dataclass(frozen=True)
@@ -87,13 +91,16 @@ def start_afresh(state: State, batch: Source, drawn: Rows, settings: Settings) -
         return first_state(join(rows, batch), settings, keep_rows=True)
     scale = (state.weight - state.unsampled) / rows.weight.sum()
     stand_ins = replace(rows, weight=scale * rows.weight)
-    return replace(first_state(join(stand_ins, batch), settings, True), sample=drawn)
+    fresh = first_state(join(stand_ins, batch), settings, keep_rows=True)
+    return replace(fresh, sample=drawn) if fresh.sums else fresh
 
 # %% ../../nbs/12_core/34_state.ipynb #67bd083e
 def add_to_sums(state: State, sample: Sample, settings: Settings) -> State:
     """The state with the same references, after the rows of `sample.source`."""
     assert state.sums is not None and state.parents is not None
     old, references = state.fitted, state.references
+    if isinstance(old.model, LocalModel):
+        references = references[np.isin(state.placed.X[:, 0], old.model.overall[0])]
     metric, targets = old.model.metric, old.targets
     check_room(references.n_points, len(old.model.intercept), square=False)
     basis = Basis(metric.to(references.points), state.parents)
@@ -104,10 +111,14 @@ def add_to_sums(state: State, sample: Sample, settings: Settings) -> State:
     system = TallSystem(basis, sums)
 
     enough = len(sample.rows) >= len(references) + limits.VALIDATION_POINTS
-    if enough or system.total_weight >= 2 * state.unsampled:
+    local = isinstance(old.model, LocalModel)
+    if local or enough or system.total_weight >= 2 * state.unsampled:
+        if local:  # the cells keep their rows
+            sample = Sample.of(state.references)
+        solve = solve_with_cells if local else solve_and_calibrate
         groupings = find_groupings(sample.rows, metric)
-        new, _ = solve_and_calibrate(
-            system, sample, groupings, references, metric, targets, settings
+        new, _, _ = solve(
+            system, sample, groupings, references, Learned(metric), targets, settings
         )
         tuned = ("model", "alphas", "loss", "calibration", "closer")
         fitted = replace(old, **{name: getattr(new, name) for name in tuned})
@@ -125,6 +136,7 @@ def _same_penalties(
         B, intercept, _ = estimate_coefficients(system, alpha)
         return B[order], intercept
 
+    assert isinstance(old.model, Model)
     (coef, intercept), *fits = map(solved, old.alphas)
     zones = [zone for zone, _ in old.model.closer]
     closer = tuple(zip(zones, fits, strict=True))

@@ -7,6 +7,7 @@ __all__ = ['LARGEST_SHARE', 'MOST_TYPICAL_GROUPS', 'Grouping', 'Members', 'Valid
 
 # %% ../../nbs/12_core/29_validation.ipynb #73dfa2a3
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -26,10 +27,12 @@ class Grouping:
     scored: Array | None = None  # the cases whose errors matter, if not all
 
     def __getitem__(self, cases: Array) -> "Grouping":
+        if cases.dtype == bool and cases.all():
+            return self
         scored = None if self.scored is None else self.scored[cases]
         return replace(self, rows=self.rows[cases], scored=scored)
 
-    @property
+    @cached_property
     def label(self) -> Indices:
         """The number of each case's group."""
         return np.unique(self.rows.group, return_inverse=True)[1]
@@ -53,7 +56,7 @@ def _draw_groups(grouping: Grouping, size: int) -> Floats:
     arrival = np.random.default_rng(0).random(len(rows))[first] / priority
     order = arrival.argsort()
     if grouping.scored is not None and grouping.scored.any():
-        order = order[grouping.scored[first[order]]]
+        order = order[np.bincount(label, grouping.scored)[order] > 0]
     sizes = np.bincount(label[grouping.members()[0]])
     n_drawn = max(1, int(np.sum(sizes[order].cumsum() <= size)))
     closing = arrival[order[n_drawn]] if n_drawn < len(order) else np.inf
@@ -97,9 +100,6 @@ class Validation:
         cases = np.flatnonzero(chance)
         drawn = grouping[cases]
         self.rows = drawn.rows
-        importance = _capped_weight(grouping)[cases] / chance[cases]
-        self.importance = importance / importance.sum()
-        self.n_rows = self.rows.count.sum() if grouping.single_rows else len(cases)
 
         numbers = np.unique(rows.point[cases])
         whole = rows.at_points(numbers)
@@ -127,3 +127,15 @@ class Validation:
         self.members = Members(
             drawn.label[first], point, weight, staying, Delta, offset
         )
+
+        # A group leaves whole, even if only some of its cases are scored.
+        scored = (
+            drawn.scored
+            if drawn.scored is not None and drawn.scored.any()
+            else slice(None)
+        )
+        self.rows, self.member_of_row = self.rows[scored], self.member_of_row[scored]
+        importance = (_capped_weight(grouping)[cases] / chance[cases])[scored]
+        self.weight = float(importance.sum())
+        self.importance = importance / self.weight
+        self.n_rows = self.rows.count.sum() if grouping.single_rows else len(self.rows)

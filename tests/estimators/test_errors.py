@@ -48,6 +48,8 @@ BAD_PARAMETERS = {
 def test_bad_features(model, fault):
     X, y, _ = problem(model)
     spoil, cause = BAD_X[fault]
+    if hasattr(model, "metric") and cause in ("NaN", "string"):
+        model = clone(model).set_params(metric="euclidean")  # a table may have those
     model = fitted(model, X, y)
     expected = outputs(model, X)
     for method in expected:

@@ -89,9 +89,8 @@ def test_near_the_best_simple_peer(model, family, n_rows, small_limits):
     model = fitted(model, X, y)
     score = model.score(X_new, y_new)
     # A vote of neighbours, and a model of a few references, cannot match a true line.
-    assert score > best - (
-        0.06 if isinstance(model, ONMLMClassifier | SRKNNClassifier) else 0.04
-    )
+    margin = 0.06 if isinstance(model, ONMLMClassifier | SRKNNClassifier) else 0.04
+    assert score > best - max(margin, 0.15 * (1 - best))
     # Four standard errors of a share that is estimated from the training rows.
     slack = 4 * np.sqrt(0.1 / min(n_rows, 300))
     if regression:

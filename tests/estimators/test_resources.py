@@ -38,7 +38,7 @@ def test_the_mlm_imports_nothing_that_it_does_not_need():
     loaded = run("""
 X, y = make(50)
 for kind in (MLMClassifier, MLMRegressor, ONMLMClassifier):
-    kind().fit(X, y).predict(X)
+    kind(metric="euclidean").fit(X, y).predict(X)
 print(*sys.modules)
 """).split()
     heavy = {"dask", "distributed", "numba", "matplotlib", "nbdev", "IPython"}

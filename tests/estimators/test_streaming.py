@@ -62,7 +62,7 @@ ORDERS = {
 
 @each(
     [
-        MLMClassifier(references="maximin", n_references=40),
+        MLMClassifier(references="maximin", n_references=40, metric="euclidean"),
         MLMRegressor(references="maximin", n_references=40),
         MLMRegressor(),
     ]
@@ -110,7 +110,7 @@ def test_a_failed_batch_leaves_the_model_as_it_was(model):
     stream, untroubled = (start(model, X[:60], y[:60]) for _ in range(2))
     X, y = X[60:], y[60:]
     faults = [
-        (np.vstack([X[:-1], [np.nan] * 3]), y, None),
+        (np.vstack([X[:-1], [np.inf] * 3]), y, None),
         (X[:, :2], y, None),
         (X, y[:-1], None),
         (X, y, -np.ones(60)),

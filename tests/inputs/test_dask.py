@@ -20,7 +20,7 @@ from cases import (
     outputs,
     problem,
 )
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 from sklearn.base import clone, is_regressor
 
 from mlm_nbdev import MLMClassifier, MLMRegressor
@@ -128,8 +128,8 @@ def test_bad_chunks_are_named(model):
     X, y, _ = sorted_problem(model)
     with pytest.raises(ValueError, match="inconsistent numbers of samples"):
         fitted(model, chunked(X), chunked(y)[:-1])
-    X[-1, -1] = np.nan
-    with pytest.raises(ValueError, match="NaN"):
+    X[-1, -1] = np.inf
+    with pytest.raises(ValueError, match="infinity"):
         fitted(model, chunked(X), chunked(y))
 
 
@@ -178,4 +178,15 @@ def test_the_fit_survives_the_loss_of_a_worker(client, tmp_path, reads_before_lo
     fragile = chunked(X, 30_000).map_blocks(read, meta=X[:0])
     spread = answers(model, fragile, chunked(y, 30_000), queries)
     assert lost.exists()
+    assert_same(spread, answers(model, X, y, queries))
+
+
+@pytest.mark.parametrize("n_rows", [900, 6000])
+def test_local_models_are_fitted_on_the_workers(client, small_limits, n_rows):
+    model = MLMRegressor(metric="euclidean")
+    X, y, queries = problem(model, rows=n_rows)
+    client.wait_for_workers(2)
+    with get_task_stream(client) as tasks:
+        spread = answers(model, chunked(X, 400), chunked(y, 400), queries)
+    assert any("call" in str(task["key"]) for task in tasks.data)
     assert_same(spread, answers(model, X, y, queries))

@@ -38,7 +38,11 @@ def test_a_daily_cycle_with_fewer_references(references):
 
 def test_no_limit_costs_accuracy(small_limits):
     X, y, X_new, y_new = daily(20, 3000)
-    sizes = [size + more for size in (300, 500, 1000) for more in (0, 1)]
+    sizes = [size + more for size in (300, 500, 1000) for more in (0, 1)] + [
+        2500,
+        2501,
+        3000,
+    ]
     scores = [MLMRegressor().fit(X[:n], y[:n]).score(X_new, y_new) for n in sizes]
     assert scores[0] > 0.78
     assert (scores >= np.maximum.accumulate(scores) - 0.015).all()
