@@ -122,6 +122,13 @@ class BaseMLM(Estimator):
         -------
         ndarray of shape (n_rows, n_columns)
             One column for each class, or for each of `anchors_`.
+
+        Examples
+        --------
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X, y = [[0], [1], [2], [7], [8], [9]], ["low"] * 3 + ["high"] * 3
+        >>> MLMClassifier(alpha=0).fit(X, y).predict_distances([[3]]).round(2)
+        array([[1.13, 0.28]])
         """
         return self._predict(X, lambda X, delta, nearest: delta)
 

@@ -61,11 +61,29 @@ def _score(model: Any, score: Any, X: Any, y: Any, weight: Any) -> float:
 
 class ClassifierMixin(base.ClassifierMixin):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows of `X` that are classified as `y` says."""
+        """The share of the rows of `X` that are classified as `y` says.
+
+        Examples
+        --------
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X, y = [[0], [1], [2], [7], [8], [9]], ["low"] * 3 + ["high"] * 3
+        >>> MLMClassifier().fit(X, y).score([[3], [6]], ["low", "low"])
+        0.5
+        """
         return _score(self, metrics.accuracy_score, X, y, sample_weight)
 
 
 class RegressorMixin(base.RegressorMixin):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The R² of the predictions for `X`, averaged over the outputs."""
+        """The R² of the predictions for `X`, averaged over the outputs.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from mlm_nbdev import MLMRegressor
+        >>> X = np.linspace(0, 3, 100)[:, None]
+        >>> y = X[:, 0] ** 2
+        >>> round(MLMRegressor().fit(X[::2], y[::2]).score(X[1::2], y[1::2]), 2)
+        1.0
+        """
         return _score(self, metrics.r2_score, X, y, sample_weight)

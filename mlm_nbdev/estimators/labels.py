@@ -53,6 +53,14 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         Returns
         -------
         self
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X = pd.DataFrame({"kg": [4, 5, None, 30], "call": ["mew"] * 3 + ["woof"]})
+        >>> MLMClassifier().fit(X, ["cat", "cat", "cat", "dog"]).classes_.tolist()
+        ['cat', 'dog']
         """
         settings = self._settings()
         source = open_source(self, X, y, sample_weight, groups, reset=True)
@@ -84,6 +92,15 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         Returns
         -------
         self
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> model = MLMClassifier().partial_fit(X[::2], y[::2], classes=[0, 1, 2])
+        >>> model.partial_fit(X[1::2], y[1::2]).predict(X[[0, 50, 100]])
+        array([0, 1, 2])
         """
         settings, first = self._settings(), "_stream" not in vars(self)
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
@@ -105,7 +122,15 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
 
     @rowwise
     def predict(self, X: Any) -> Array:
-        """Predict the class of each row of `X`. Ties go to the nearer references."""
+        """Predict the class of each row of `X`. Ties go to the nearer references.
+
+        Examples
+        --------
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X, y = [[0], [1], [2], [7], [8], [9]], ["low"] * 3 + ["high"] * 3
+        >>> MLMClassifier().fit(X, y).predict([[3], [6]]).tolist()
+        ['low', 'high']
+        """
         numbers = self._predict(
             X, lambda X, delta, _: nearest_class(self._clear(X, delta))
         )
@@ -116,13 +141,34 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         """Score each class by minus its predicted distance.
 
         With two classes there is one score for each row, positive for `classes_[1]`.
+
+        Examples
+        --------
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X, y = [[0], [1], [2], [7], [8], [9]], ["low"] * 3 + ["high"] * 3
+        >>> model = MLMClassifier(alpha=0).fit(X, y)
+        >>> model.classes_.tolist()
+        ['high', 'low']
+        >>> model.decision_function([[3], [6]]).round(2)
+        array([ 0.85, -0.85])
         """
         scores = -self._predict(X, lambda X, delta, _: self._clear(X, delta))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     @rowwise
     def predict_proba(self, X: Any) -> Floats:
-        """Give calibrated probabilities of `classes_`; the largest is `predict`'s."""
+        """Give calibrated probabilities of `classes_`; the largest is `predict`'s.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from mlm_nbdev import MLMClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> model = MLMClassifier().fit(X[::2], y[::2])
+        >>> model.predict_proba(X[[1, 51]]).round(1)
+        array([[1., 0., 0.],
+               [0., 1., 0.]])
+        """
         fitted = self._fitted
 
         def finish(X: Array, delta: Floats, nearest: Floats) -> Floats:

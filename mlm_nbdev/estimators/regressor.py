@@ -138,6 +138,15 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         Returns
         -------
         self
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from mlm_nbdev import MLMRegressor
+        >>> X = np.linspace(0, 3, 100)[:, None]
+        >>> Y = np.hstack([X, X**2])  # two outputs
+        >>> MLMRegressor().fit(X, Y).predict([[1.5]]).round(2)
+        array([[1.5 , 2.25]])
         """
         settings = self._settings()
         source = open_source(self, X, y, sample_weight, groups, reset=True)
@@ -153,6 +162,15 @@ class MLMRegressor(RegressorMixin, BaseMLM):
 
         Batches of any size and in any order end close to one `fit` to them all.
         For that, the model keeps about 20,000 of their rows beside its references.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from mlm_nbdev import MLMRegressor
+        >>> X = np.linspace(0, 3, 100)[:, None]
+        >>> model = MLMRegressor().partial_fit(X[:50], X[:50, 0] ** 2)
+        >>> model.partial_fit(X[50:], X[50:, 0] ** 2).predict([[1], [2]]).round(1)
+        array([1., 4.])
         """
         settings, first = self._settings(), "_stream" not in vars(self)
         source = open_source(self, X, y, sample_weight, groups, reset=first)

@@ -79,6 +79,15 @@ class _SRKNN(Estimator):
             Whole weights count copies of the rows. Any others are relative.
         groups : array-like of shape (n_rows,), optional
             Rows of one group are left out together in tuning and calibration.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from mlm_nbdev import SRKNNClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> model = SRKNNClassifier(rho=0.01, mu=0).fit(X, y)
+        >>> model.k_[:5]
+        array([4, 4, 4, 4, 4])
         """
         check_penalties(self.rho, self.mu, self.max_k, ("auto",))
         check_option("weights", self.weights, ("auto", *WEIGHTS))
@@ -116,7 +125,16 @@ class _SRKNN(Estimator):
 
     @rowwise
     def predict_k(self, X: ArrayLike) -> Indices:
-        """The number of neighbours that vote on each row of `X`."""
+        """The number of neighbours that vote on each row of `X`.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from mlm_nbdev import SRKNNClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> SRKNNClassifier(rho=0.25, mu=1).fit(X, y).predict_k(X[[0, 50, 100]])
+        array([43, 13, 28])
+        """
         queries = check_queries(self, X)
         return map_batches(self.model_.predict_k, queries)
 
@@ -204,12 +222,31 @@ class SRKNNClassifier(ClassifierMixin, _SRKNN):
 
         They are the shares of the vote, calibrated on left-out training rows. With
         `weights="uniform"` they are the plain shares.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from mlm_nbdev import SRKNNClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> model = SRKNNClassifier(rho=0.25, mu=1, weights="uniform").fit(X, y)
+        >>> model.predict_proba(X[[0, 70]]).round(2)
+        array([[1. , 0. , 0. ],
+               [0. , 0.5, 0.5]])
         """
         return self._run(partial(SRKNNModel.predict, calibrated=True), X)
 
     @rowwise
     def predict(self, X: ArrayLike) -> Array:
-        """The class that wins the vote on each row of `X`."""
+        """The class that wins the vote on each row of `X`.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from mlm_nbdev import SRKNNClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> SRKNNClassifier().fit(X[::2], y[::2]).predict(X[[1, 51, 101]])
+        array([0, 1, 2])
+        """
         winners = self._run(lambda model, rows: model.predict(rows).argmax(axis=1), X)
         return self.classes_[winners]
 
@@ -233,7 +270,16 @@ class SRKNNRegressor(RegressorMixin, _SRKNN):
 
     @rowwise
     def predict(self, X: ArrayLike) -> Floats:
-        """The predicted targets of the rows of `X`, shaped as `y` was."""
+        """The predicted targets of the rows of `X`, shaped as `y` was.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from mlm_nbdev import SRKNNRegressor
+        >>> X = np.linspace(0, 3, 100)[:, None]
+        >>> SRKNNRegressor().fit(X, X[:, 0] ** 2).predict([[1], [2]]).round(1)
+        array([1., 4.])
+        """
         return self._run(SRKNNModel.predict, X).reshape(-1, *self._output_shape)
 
     def __sklearn_tags__(self) -> Any:
