@@ -5,23 +5,46 @@
 # %% auto #0
 __all__ = ['summarise', 'compare_methods', 'format_comparison']
 
-# %% ../../nbs/09_experiments/08_comparison.ipynb #5d059ad4
+# %% ../../nbs/09_experiments/08_comparison.ipynb #07e7e87f
 from itertools import combinations
 
 import pandas as pd
 
 from ..datasets import CREDITS, DATA, GENERATORS
-from .settings import PAPER_METHODS, Protocol
+from .results import OWN_DATA, OWN_NUMBERS
+from .settings import PAPER_METHODS, Protocol, read_protocol
 from .statistics import friedman_test, nemenyi_test
 
-# %% ../../nbs/09_experiments/08_comparison.ipynb #b287917c
+# %% ../../nbs/09_experiments/08_comparison.ipynb #6b34237d
+def _starts(
+    results: pd.DataFrame, column: str, marks: str | tuple[str, ...]
+) -> pd.Series:
+    """Which rows have a fingerprint that starts with one of the marks."""
+    if column not in results:
+        return pd.Series(False, results.index)
+    return results[column].map(
+        lambda text: str(text).startswith(marks) and pd.notna(text)
+    )
+
+
+def _own_methods(results: pd.DataFrame) -> pd.Series:
+    if "protocol" not in results:
+        return pd.Series(False, results.index)
+    return results.protocol.map(lambda text: "-" in str(text))
+
+
+def _own_rows(results: pd.DataFrame) -> pd.Series:
+    """Which results are of the user's own data or estimators."""
+    return _starts(results, "data", OWN_DATA) | _own_methods(results)
+
+# %% ../../nbs/09_experiments/08_comparison.ipynb #abc1b60b
 def summarise(results: pd.DataFrame) -> pd.DataFrame:
     """Average the runs, and add the figures of the paper's Table 1.
 
     Parameters
     ----------
     results : DataFrame
-        From `run_protocol`, or read from its CSV file.
+        From `run_protocol` or `read_results`, or read from the CSV file.
 
     Returns
     -------
@@ -48,16 +71,20 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
         reduction=("reduction", "mean"),
         reduction_sd=("reduction", "std"),
     )
-    return ours.join(paper.add_prefix("paper_"))
+    own = pd.MultiIndex.from_frame(results.loc[_own_rows(results), paper.index.names])
+    return ours.join(paper[~paper.index.isin(own)].add_prefix("paper_"))
 
-# %% ../../nbs/09_experiments/08_comparison.ipynb #d366205e
+# %% ../../nbs/09_experiments/08_comparison.ipynb #f9b53f6e
 def compare_methods(results: pd.DataFrame, significance: float = 0.05) -> pd.DataFrame:
-    """Test ON-, RN- and FL-MLM against one another on each data set.
+    """Test the methods against one another on each data set.
+
+    If the results hold any data or estimator of your own, all their methods are
+    tested. Otherwise the paper's three are: ON-, RN- and FL-MLM.
 
     Parameters
     ----------
     results : DataFrame
-        From `run_protocol`, or read from its CSV file.
+        From `run_protocol` or `read_results`, or read from the CSV file.
     significance : float, default=0.05
         The level of both tests.
 
@@ -66,7 +93,7 @@ def compare_methods(results: pd.DataFrame, significance: float = 0.05) -> pd.Dat
     DataFrame
         Indexed by data set: the `Friedman p`-value, and for each pair the method that
         ranks significantly better, or "=". A data set with fewer than two runs of
-        all three methods is left out.
+        all the methods tested is left out.
 
     Examples
     --------
@@ -79,27 +106,33 @@ def compare_methods(results: pd.DataFrame, significance: float = 0.05) -> pd.Dat
           Friedman p ON v RN ON v FL RN v FL
     pima       0.002       =      ON       =
     """
-    pairs = {
-        pair: f"{pair[0][:2]} v {pair[1][:2]}"
-        for pair in combinations(PAPER_METHODS, 2)
-    }
+    own = _own_rows(results).any()
+    methods = list(results.method.unique() if own else PAPER_METHODS)
+    label = {method: method if own else method[:2] for method in methods}
+    columns = {(a, b): f"{label[a]} v {label[b]}" for a, b in combinations(methods, 2)}
     rows = {}
     for name, runs in results.groupby("dataset", sort=False):
         scores = runs.pivot(index="run", columns="method", values="accuracy")
-        scores = scores.reindex(columns=PAPER_METHODS).dropna()
-        if len(scores) < 2:
+        tested = [method for method in methods if method in scores or not own]
+        scores = scores.reindex(columns=tested).dropna()
+        if min(scores.shape) < 2:
             continue
         overall, ranks = friedman_test(scores), scores.rank(axis=1).mean()
-        rows[name] = [overall] + [
-            ranks[list(pair)].idxmax()[:2] if max(overall, p) < significance else "="
+        better = {
+            pair: label[ranks[list(pair)].idxmax()]
+            if max(overall, p) < significance
+            else "="
             for pair, p in nemenyi_test(scores).items()
-        ]
+        }
+        rows[name] = [overall, *map(better.get, columns)]
     return pd.DataFrame.from_dict(
-        rows, orient="index", columns=["Friedman p", *pairs.values()]
+        rows, orient="index", columns=["Friedman p", *columns.values()]
     )
 
-# %% ../../nbs/09_experiments/08_comparison.ipynb #b6c8aa6c
+# %% ../../nbs/09_experiments/08_comparison.ipynb #abf9b0f9
 def _cell(mean: float, sd: float, paper: float) -> str:
+    if pd.isna(mean):
+        return ""
     spread = "" if pd.isna(sd) else f" ±{sd:4.1f}"
     return f"{mean:5.1f}{spread}" + ("" if pd.isna(paper) else f" ({paper:.1f})")
 
@@ -115,7 +148,8 @@ def _cells(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
 def _block(title: str, table: pd.DataFrame, marks: dict[str, str]) -> str:
     rows = [["data set", *(f" {column}" for column in table.columns)]]
     rows += [
-        [name + marks[name], *cells] for name, *cells in table.fillna("").itertuples()
+        [name + marks.get(name, ""), *cells]
+        for name, *cells in table.fillna("").itertuples()
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [" ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
@@ -124,7 +158,7 @@ def _block(title: str, table: pd.DataFrame, marks: dict[str, str]) -> str:
 
 def _remarks(names: list[str], as_authors: bool) -> tuple[dict[str, str], list[str]]:
     """A mark for each data set whose figures need a remark, and the remarks."""
-    marks = dict.fromkeys(names, "")
+    marks = {}
     remarks: dict[str, str] = {}
     for name in names:
         if name in GENERATORS:
@@ -140,16 +174,16 @@ def _remarks(names: list[str], as_authors: bool) -> tuple[dict[str, str], list[s
         marks[name] = remarks.setdefault(remark, f" [{len(remarks) + 1}]")
     return marks, [f"{mark.strip()} {remark}" for remark, mark in remarks.items()]
 
-# %% ../../nbs/09_experiments/08_comparison.ipynb #c33a9bda
-def format_comparison(results: pd.DataFrame, protocol: Protocol) -> str:
-    """The comparison with the paper as plain text.
+# %% ../../nbs/09_experiments/08_comparison.ipynb #8d98b638
+def format_comparison(results: pd.DataFrame, protocol: Protocol | None = None) -> str:
+    """The means, spreads and tests as plain text, with the paper's figures.
 
     Parameters
     ----------
     results : DataFrame
-        From `run_protocol`, or read from its CSV file.
-    protocol : Protocol
-        The protocol that produced them.
+        From `run_protocol` or `read_results`, or read from the CSV file.
+    protocol : Protocol, optional
+        The protocol that produced them; the paper's by default.
 
     Returns
     -------
@@ -168,25 +202,36 @@ def format_comparison(results: pd.DataFrame, protocol: Protocol) -> str:
     ---------------------------
     pima      73.0 ± 1.4 (73.2)
     """
+    protocol = protocol or read_protocol()
     summary = summarise(results)
-    marks, remarks = _remarks(
-        list(summary.index.unique("dataset")), protocol.as_authors
+    names = results.dataset[~_starts(results, "data", OWN_DATA)].unique()
+    marks, remarks = _remarks(list(names), protocol.as_authors)
+    numbers = _starts(results, "data", OWN_NUMBERS)
+    measure = (
+        "R²" if numbers.all() else "accuracy or R²" if numbers.any() else "accuracy"
     )
-    title = "Accuracy in per cent: mean ± standard deviation (the paper's mean)"
+    title = f"{measure[0].upper()}{measure[1:]} in per cent: mean ± standard deviation"
+    if not _own_rows(results).all():
+        title += " (the paper's mean)"
     blocks = [_block(title, _cells(summary, "accuracy"), marks)]
 
-    table = _cells(summary, "reduction").filter(["ON-MLM", "RN-MLM"])
-    title = "Reduction: per cent of the training rows that are not reference points"
+    sparse = results.method.isin(["ON-MLM", "RN-MLM"]) | _own_methods(results)
+    shown = set(results.method[sparse & results.reduction.notna()])
+    table = _cells(summary, "reduction")
+    table = table[[method for method in table if method in shown]]
+    titles = ["Reduction: per cent of the training rows that are not reference points"]
+    titles = titles if shown else []
     tests = compare_methods(results, protocol.significance)
     if not tests.empty:
         p = tests.pop("Friedman p").map(
             lambda p: "<0.001" if p < 0.001 else f" {p:.3f}"
         )
-        table = table.join(p).join(tests.map(" {}".format))
-        title += (
-            f"\nTests of accuracy: the better of each pair at {protocol.significance:g}"
-            ", or = if neither is shown to be"
+        verdicts = tests.map(" {}".format, na_action="ignore")
+        table = pd.concat([table, p, verdicts], axis=1)
+        titles.append(
+            f"Tests of {measure}: the better of each pair at "
+            f"{protocol.significance:g}, or = if neither is shown to be"
         )
-    if not table.empty:
-        blocks.append(_block(title, table, marks))
+    if titles:
+        blocks.append(_block("\n".join(titles), table, marks))
     return "\n\n".join([*blocks, "\n".join(remarks)]).rstrip()

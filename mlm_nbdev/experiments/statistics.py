@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-# %% ../../nbs/09_experiments/07_statistics.ipynb #f6fdb2b8
+# %% ../../nbs/09_experiments/07_statistics.ipynb #bc2b8763
 def friedman_test(scores: pd.DataFrame) -> float:
     """The p-value of the hypothesis that all methods are equally good.
 
     Parameters
     ----------
     scores : DataFrame
-        One row per run and one column for each of three or more methods.
+        One row per run and one column for each of two or more methods.
 
     Returns
     -------
@@ -33,9 +33,16 @@ def friedman_test(scores: pd.DataFrame) -> float:
     >>> round(friedman_test(scores), 4)
     0.0025
     """
-    if (scores.nunique(axis=1, dropna=False) == 1).all():
+    ranks = scores.rank(axis=1)
+    n_runs, n_methods = ranks.shape
+    if n_methods < 2:
+        raise ValueError("scores needs a column for each of two or more methods.")
+    variance = ranks.var(axis=1).mean()
+    if variance == 0:
         return 1.0
-    return float(stats.friedmanchisquare(*scores.to_numpy().T).pvalue)
+    straying = ranks.mean(skipna=False) - (n_methods + 1) / 2
+    statistic = n_runs / variance * (straying**2).sum(skipna=False)
+    return float(stats.chi2.sf(statistic, n_methods - 1))
 
 # %% ../../nbs/09_experiments/07_statistics.ipynb #cd1ecaec
 def nemenyi_test(scores: pd.DataFrame) -> dict[tuple[str, str], float]:

@@ -1,6 +1,7 @@
 """The settings file and the protocol that it describes."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,13 @@ def test_the_packaged_protocol_is_the_papers():
     assert paper.rn_percent == tuple(range(5, 101, 5))
     assert paper.datasets == PAPER_SETS and paper.as_authors
     assert paper.significance == 0.05
+
+
+def test_the_settings_of_the_first_release_open_and_match_its_results():
+    file = Path(__file__).parent / "data/version_0.1.0.ini"
+    assert read_protocol(file) == read_protocol()
+    saved = file.with_suffix(".csv").read_text()
+    assert read_protocol(file, quick=True).fingerprint in saved
 
 
 def test_the_short_protocol_needs_no_download():
