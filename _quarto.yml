@@ -32,6 +32,7 @@ website:
           - text: Overview
             href: index.ipynb
           - notation.ipynb
+          - glossary.ipynb
           - equations.ipynb
       - section: "Tutorials"
         contents: 01_tutorials/*.ipynb

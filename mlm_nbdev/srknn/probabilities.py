@@ -17,16 +17,16 @@ from .left_out import LeftOut
 
 # %% ../../nbs/04_srknn/10_probabilities.ipynb #bbe59aab
 FLOOR = 0.01  # about the smallest share that one of a hundred neighbours can have
-UNCHANGED = np.array([0.0, 1.0])  # the a and b that leave the shares nearly as they are
+UNCHANGED = np.array([0.0, 1.0])  # the θ that leaves the shares nearly as they are
 
 
 def terms(shares: Floats) -> Floats:
-    """The two terms that a and b multiply, on a new last axis."""
+    """The two terms that θ multiplies, on a new last axis."""
     return np.stack([shares, np.log(shares + FLOOR)], axis=-1)
 
 
 def fit_curve(shares: Floats, Y: Floats, weight: Floats) -> Floats:
-    """The a and b under which left-out `shares` best foretell the classes `Y`."""
+    """The θ under which left-out `shares` best foretell the classes `Y`."""
     doubt = 2 / (weight.sum() + 2)
     truth = (1 - doubt) * Y + doubt / Y.shape[1]
     return fit_softmax(terms(shares), truth, weight, start=UNCHANGED)

@@ -17,9 +17,9 @@ def vote(weights: Floats, Y: csr_array, neighbors: Indices, k: Indices) -> Float
     """Each class's share of the vote of SR Eq. 2, with a row for each query.
 
     `neighbors` lists each query's nearest points, and `weights` their votes.
-    `Y[i, c]` is δ(c, the class of point i).
+    `Y[i, c]` is 1 if point i has the class c.
     """
-    totals = weighted_sum(weights, Y, neighbors)  # Σᵢ wᵢ δ(c, c(yᵢ)) for every c
+    totals = weighted_sum(weights, Y, neighbors)  # Σᵢ wᵢ Y[i, c] for every c
     totals = np.maximum(totals, 0)  # a share cannot be negative, though a weight can
     break_ties(totals, Y, neighbors, k)
     return totals / totals.sum(axis=1, keepdims=True)

@@ -43,10 +43,10 @@ def rebuilding_weights(near: Neighborhoods, copies: Floats, kind: str) -> Floats
     mean_square = np.vecdot(share, squares)[:, None]
     mean_square[mean_square == 0] = 1  # the query is its only neighbour
     own, common = PENALTIES[kind]
-    p = own * squares + common * mean_square
-    np.divide(p, k[:, None] * share, out=p, where=share > 0)
-    # Solves (A Aᵀ + diag p) w = 1 for each query.
-    return reconstruction_weights(near.points.X, near.queries, near.neighbors, p, k)
+    mu = own * squares + common * mean_square
+    np.divide(mu, k[:, None] * share, out=mu, where=share > 0)
+    # Solves (V Vᵀ + diag μ) w = 1 for each query.
+    return reconstruction_weights(near.points.X, near.queries, near.neighbors, mu, k)
 
 # %% ../../nbs/04_srknn/07_weights.ipynb #b8b25a5e
 WEIGHTS = ("uniform", "distance", *PENALTIES)
