@@ -8,7 +8,7 @@ from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier, SRKNNClassif
 
 METHODS = (
     *("predict", "predict_proba", "decision_function"),
-    *("predict_interval", "predict_distances", "predict_k"),
+    *("predict_interval", "predict_distances", "predict_k", "novelty"),
 )
 SELECTORS = ("maximin", "kmeans", "forward")
 

@@ -29,6 +29,14 @@ def versions() -> str:
 class Estimator(base.BaseEstimator):
     """A scikit-learn estimator whose pickle records this package's version."""
 
+    def _stored(self) -> dict[str, Any]:
+        """The fitted attributes that a model file keeps."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name.endswith("_") or name == "_target_shape"
+        }
+
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_versions": versions()}
 

@@ -11,16 +11,16 @@ from typing import Any, Self
 import numpy as np
 
 from ..core.blocks import Array, Floats
-from ..core.ties import break_ties
+from ..core.ties import TIE, break_ties
 from .atomic import atomic
-from .base import BaseMLM
+from .base import BaseMLM, Predicted
 from .common import ClassifierMixin
 from ..inputs.cluster import open_source
 from ..inputs.labels import number_labels
 from ..inputs.lazy import rowwise
+from ..inputs.sources import Source
 from ..mlm.classes import nearest_class
 from ..mlm.zones import blend
-from ..tuning.settings import Settings
 
 # %% ../../nbs/07_estimators/07_labels.ipynb #6ee38033
 class BaseMLMClassifier(ClassifierMixin, BaseMLM):
@@ -29,8 +29,10 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
     class_weight: Any
     classes_: Array
 
-    def _settings(self) -> Settings:
-        raise NotImplementedError
+    def _open(self, X: Any, y: Any, weight: Any, groups: Any) -> Source:
+        source = open_source(self, X, y, weight, groups, reset=True)
+        self.classes_, source = number_labels(source, None, self.class_weight)
+        return source
 
     @atomic
     def fit(
@@ -62,11 +64,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         >>> MLMClassifier().fit(X, ["cat", "cat", "cat", "dog"]).classes_.tolist()
         ['cat', 'dog']
         """
-        settings = self._settings()
-        source = open_source(self, X, y, sample_weight, groups, reset=True)
-        self.classes_, source = number_labels(source, None, self.class_weight)
-        self._learn(X, y, source, settings, partial=False)
-        return self
+        return self._fit(X, y, sample_weight, groups)
 
     @atomic
     def partial_fit(
@@ -102,7 +100,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         >>> model.partial_fit(X[1::2], y[1::2]).predict(X[[0, 50, 100]])
         array([0, 1, 2])
         """
-        settings, first = self._settings(), "_stream" not in vars(self)
+        settings, first = self._settings(), self._is_first_batch()
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
             raise ValueError(
                 "class_weight='balanced' needs all the rows at once, so partial_fit "
@@ -117,8 +115,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
             )
         source = open_source(self, X, y, sample_weight, groups, reset=first)
         self.classes_, source = number_labels(source, classes, self.class_weight)
-        self._learn(X, y, source, settings, partial=True)
-        return self
+        return self._add_batch(X, y, source, settings)
 
     @rowwise
     def predict(self, X: Any) -> Array:
@@ -169,17 +166,23 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         array([[1., 0., 0.],
                [0., 1., 0.]])
         """
-        fitted = self._fitted
+        far, closer = self._fitted.calibration.far, self._fitted.calibration.closer
 
         def finish(X: Array, delta: Floats, nearest: Floats) -> Floats:
             delta = self._clear(X, delta)
-            return blend(lambda f: f(delta), fitted.calibration, fitted.closer, nearest)
+            return blend(lambda f: f(delta), far, closer, nearest)
 
-        return self._predict(X, finish, with_nearest=bool(fitted.closer))
+        return self._predict(X, finish, with_nearest=bool(closer))
+
+    def _fit_and_leave_out(self, X: Any, y: Any, groups: Any) -> Predicted:
+        found = super()._fit_and_leave_out(X, y, groups)
+        # A tie must not be settled by the nearest reference, which is the row itself.
+        found.delta[np.arange(len(found.X)), found.delta.argmin(axis=1)] -= 2 * TIE
+        return found
 
     def _clear(self, X: Array, delta: Floats) -> Floats:
         """`delta` with one clear minimum in each row, at a class that has rows."""
         fitted = self._fitted
-        if not (present := fitted.calibration.present).all():
+        if not (present := fitted.calibration.far.present).all():
             delta[:, ~present] = delta.max(axis=1, keepdims=True) + 1
         return break_ties(delta, X, fitted.model.to_references, fitted.reference_shares)

@@ -6,23 +6,23 @@
 __all__ = ['MLMRegressor']
 
 # %% ../../nbs/07_estimators/02_regressor.ipynb #78983663
+from functools import partial
 from math import prod
 from numbers import Real
 from typing import Any, Self, cast
 
-import numpy as np
 from sklearn.utils import Tags
 
-from ..core.blocks import Array, Floats, Indices
+from ..core.blocks import Floats, Indices
 from .atomic import atomic
 from .base import BaseMLM
 from .common import RegressorMixin
 from ..inputs.cluster import open_source
 from ..inputs.labels import target_columns
 from ..inputs.lazy import rowwise
-from ..inputs.parameters import check_number
+from ..inputs.parameters import check_levels, check_number
+from ..inputs.sources import Source
 from ..mlm.targets import Numbers
-from ..mlm.zones import blend
 from ..tuning.settings import Settings
 
 # %% ../../nbs/07_estimators/02_regressor.ipynb #0c5dc336
@@ -148,11 +148,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         >>> MLMRegressor().fit(X, Y).predict([[1.5]]).round(2)
         array([[1.5 , 2.25]])
         """
-        settings = self._settings()
-        source = open_source(self, X, y, sample_weight, groups, reset=True)
-        self._target_shape, source = target_columns(source)
-        self._learn(X, y, source, settings, partial=False)
-        return self
+        return self._fit(X, y, sample_weight, groups)
 
     @atomic
     def partial_fit(
@@ -172,27 +168,58 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         >>> model.partial_fit(X[50:], X[50:, 0] ** 2).predict([[1], [2]]).round(1)
         array([1., 4.])
         """
-        settings, first = self._settings(), "_stream" not in vars(self)
+        settings, first = self._settings(), self._is_first_batch()
         source = open_source(self, X, y, sample_weight, groups, reset=first)
         shape, source = target_columns(source)
         if first:
             self._target_shape = shape
         elif (now := prod(shape)) != (before := prod(self._target_shape)):
             raise ValueError(f"y has {now} outputs, but the model has {before}.")
-        self._learn(X, y, source, settings, partial=True)
-        return self
+        return self._add_batch(X, y, source, settings)
 
     @rowwise
-    def predict(self, X: Any) -> Floats:
-        """Predict the targets of the rows of `X`, in the shape that `fit` saw."""
-        Y = self._predict(X, lambda X, delta, _: self._fitted.targets.answer(delta))
-        return Y.reshape(-1, *self._target_shape)
+    def predict(self, X: Any, quantiles: Any = None) -> Floats:
+        """Predict the targets of the rows of `X`, or quantiles of them.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The queries.
+        quantiles : float or list of floats, optional
+            Levels between 0 and 1. A `Pipeline` passes them on.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,) or (n_rows, n_outputs)
+            Shaped as `y` was. A list of levels adds a last axis, with one for each.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from mlm_nbdev import MLMRegressor
+        >>> X = np.random.default_rng(0).random((300, 2))
+        >>> model = MLMRegressor().fit(X[:, :1], X.sum(axis=1))
+        >>> model.predict([[0.5]]).round(1)
+        array([1.])
+        >>> model.predict([[0.5]], quantiles=[0.1, 0.9]).round(1)
+        array([[0.6, 1.4]])
+        """
+        fitted = self._fitted
+        if quantiles is None:
+            Y = self._predict(X, lambda X, delta, _: fitted.targets.answer(delta))
+            return Y.reshape(-1, *self._target_shape)
+        levels = check_levels(quantiles)
+        Q = self._predict(
+            X, partial(fitted.quantiles, levels.ravel()), with_nearest=True
+        )
+        return Q.reshape(-1, *self._target_shape, *levels.shape)
 
     @rowwise
     def predict_interval(self, X: Any, confidence: float = 0.9) -> Floats:
         """Give intervals that hold about a share `confidence` of unseen targets.
 
-        The width comes from the leave-one-out errors, and is the same for every row.
+        They are two quantiles, so each row has its own width and skew. The share is
+        an average over rows like the training rows, and no guarantee for any one.
 
         Parameters
         ----------
@@ -205,28 +232,29 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         -------
         ndarray of shape (n_rows, 2) or (n_rows, n_outputs, 2)
             The lower and upper ends.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_diabetes
+        >>> from mlm_nbdev import MLMRegressor
+        >>> X, y = load_diabetes(return_X_y=True)
+        >>> low, high = MLMRegressor().fit(X[::2], y[::2]).predict_interval(X[1::2]).T
+        >>> print(((low <= y[1::2]) & (y[1::2] <= high)).mean().round(1))
+        0.9
         """
         if not (isinstance(confidence, Real) and 0 < confidence < 1):
             raise ValueError(f"confidence must be between 0 and 1; got {confidence!r}.")
-        fitted = self._fitted
-
-        def finish(X: Array, delta: Floats, nearest: Floats) -> Floats:
-            Y = fitted.targets.answer(delta)
-            half = blend(
-                lambda e: e.half_width(confidence),
-                fitted.calibration,
-                fitted.closer,
-                nearest,
-            )
-            return np.stack([Y - half, Y + half], axis=-1)
-
-        ends = self._predict(X, finish, with_nearest=bool(fitted.closer))
-        return ends.reshape(-1, *self._target_shape, 2)
+        return self.predict(X, [(1 - confidence) / 2, (1 + confidence) / 2])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
+
+    def _open(self, X: Any, y: Any, weight: Any, groups: Any) -> Source:
+        source = open_source(self, X, y, weight, groups, reset=True)
+        self._target_shape, source = target_columns(source)
+        return source
 
     def _settings(self) -> Settings:
         check_number("n_anchors", self.n_anchors, low=2, integer=True, options=[None])

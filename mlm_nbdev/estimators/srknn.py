@@ -7,7 +7,6 @@ __all__ = ['SRKNNClassifier', 'SRKNNRegressor']
 
 # %% ../../nbs/07_estimators/04_srknn.ipynb #078966ce
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -26,7 +25,8 @@ from mlm_nbdev.inputs.checks import (
 )
 from ..inputs.lazy import rowwise
 from ..inputs.parameters import check_number, check_option
-from ..srknn.fit import SRKNNModel, fit_srknn
+from ..srknn.every_row import vote_on_every_row
+from ..srknn.fit import Votes, fit_srknn
 from ..srknn.representation import check_penalties
 from ..srknn.tuning import Settings
 from ..srknn.weights import WEIGHTS
@@ -103,7 +103,7 @@ class _SRKNN(Estimator):
         if is_classifier(self):
             self.classes_, targets = np.unique(targets, return_inverse=True)
         else:
-            self._output_shape = targets.shape[1:]
+            self._target_shape = targets.shape[1:]
             targets = targets.reshape(len(data), -1).astype(float)
 
         settings = Settings(
@@ -117,11 +117,25 @@ class _SRKNN(Estimator):
         self.centre_, self.scale_ = self.model_.centre, self.model_.scale
         return self
 
-    def _run(
-        self, method: Callable[[SRKNNModel, Floats], Array], X: ArrayLike
-    ) -> Array:
-        queries = check_queries(self, X)
-        return map_batches(partial(method, self.model_), queries, self.model_.predict_k)
+    def _fit_and_leave_out(self, X: Any, y: Any, groups: Any) -> Votes:
+        """Fit, and give the left-out rows in a form that the prediction methods take."""
+        data, targets = check_training_data(self.fit(X, y, groups=groups), X, y)
+        if is_classifier(self):
+            targets = self.classes_.searchsorted(targets)
+        else:
+            targets = targets.reshape(len(data), -1).astype(float)
+        numbers = (
+            None if groups is None else _number_groups(groups, np.ones(len(data), bool))
+        )
+        return vote_on_every_row(self.model_, data, targets, numbers)
+
+    def _run(self, X: Any, finish: Callable[[Votes], Array]) -> Array:
+        if isinstance(X, Votes):
+            return finish(X)
+        queries, model = check_queries(self, X), self.model_
+        return map_batches(
+            lambda rows: finish(model.vote(rows)), queries, model.predict_k
+        )
 
     @rowwise
     def predict_k(self, X: ArrayLike) -> Indices:
@@ -233,7 +247,7 @@ class SRKNNClassifier(ClassifierMixin, _SRKNN):
         array([[1. , 0. , 0. ],
                [0. , 0.5, 0.5]])
         """
-        return self._run(partial(SRKNNModel.predict, calibrated=True), X)
+        return self._run(X, lambda votes: self.model_.probabilities(votes))
 
     @rowwise
     def predict(self, X: ArrayLike) -> Array:
@@ -247,7 +261,7 @@ class SRKNNClassifier(ClassifierMixin, _SRKNN):
         >>> SRKNNClassifier().fit(X[::2], y[::2]).predict(X[[1, 51, 101]])
         array([0, 1, 2])
         """
-        winners = self._run(lambda model, rows: model.predict(rows).argmax(axis=1), X)
+        winners = self._run(X, lambda votes: votes.answers.argmax(axis=1))
         return self.classes_[winners]
 
 # %% ../../nbs/07_estimators/04_srknn.ipynb #6947f720
@@ -280,7 +294,9 @@ class SRKNNRegressor(RegressorMixin, _SRKNN):
         >>> SRKNNRegressor().fit(X, X[:, 0] ** 2).predict([[1], [2]]).round(1)
         array([1., 4.])
         """
-        return self._run(SRKNNModel.predict, X).reshape(-1, *self._output_shape)
+        return self._run(X, lambda votes: votes.answers).reshape(
+            -1, *self._target_shape
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -70,6 +70,17 @@ class LocalModel:
             nearest[rows] = np.minimum(nearest[rows], near)
         return delta, nearest
 
+    def nearest_outside(self, X: Array, group: Floats, owner: Floats) -> Floats:
+        """As `Model.nearest_outside`, among the overall references and the nearest cell."""
+        nearest = self._layer(-1).nearest_outside(X, group, owner[self.overall[0]])
+        _, cells = nearest_cells(self._to_centres, self._to_centres.prepare(X), 1)
+        for cell, rows, _ in _by_cell(cells, np.ones(cells.shape)):
+            members, fits = self.cells[cell]
+            layer = Model(self.metric, self.references[members], *fits)
+            found = layer.nearest_outside(X[rows], group[rows], owner[members])
+            nearest[rows] = np.minimum(nearest[rows], found)
+        return nearest
+
     def _layer(self, cell: int) -> Model:
         if cell not in self._models:
             members, fits = self.overall if cell < 0 else self.cells[cell]

@@ -61,6 +61,18 @@ class Model:
         for_each_block(fill, n_rows, self.to_references.width)
         return delta, nearest
 
+    def nearest_outside(self, X: Array, group: Floats, owner: Floats) -> Floats:
+        """Each row's distance to the nearest reference whose `owner` is not its `group`."""
+        prepared, nearest = self.to_references.prepare(X), np.empty(len(X))
+
+        def fill(rows: slice) -> None:
+            D = self.to_references.measure(prepared[rows])
+            D[group[rows, None] == owner] = np.inf
+            nearest[rows] = D.min(axis=1)
+
+        for_each_block(fill, len(X), self.to_references.width)
+        return nearest
+
     def __getstate__(self) -> dict[str, Any]:
         # `to_references` would store the references a second time.
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -36,6 +36,7 @@ class Fit:
     left_out: LeftOut
     sample: Sample
     references: Rows
+    learned: Learned
     system: System
 
 
@@ -73,7 +74,7 @@ def fit_model(source: Source, settings: Settings) -> Fit:
         map_importances=learned.importances,
         n_neighbors=getattr(settings.selector, "n_neighbors_", None),
     )
-    return Fit(fitted, left_out, sample, references, system)
+    return Fit(fitted, left_out, sample, references, learned, system)
 
 # %% ../../nbs/06_tuning/20_fit.ipynb #ffb8d8dc
 def solve_and_calibrate(
@@ -86,9 +87,8 @@ def solve_and_calibrate(
     settings: Settings,
 ) -> tuple[Fitted, LeftOut, Rows]:
     """The model under the best penalties, its left-out results, and its references."""
-    greedy = isinstance(settings.references, str) and settings.references == "forward"
     metric = learned.metric
-    search = PenaltySearch(system, sample, metric, targets, greedy)
+    search = PenaltySearch(system, sample, metric, targets, settings.greedy)
     far, zones = kinds_of_query(groupings, metric, references.points)
     tuned = search(far, settings.alpha, learned.strength, learned.unseen)
     # A query with more help at hand never wants more smoothing.
@@ -109,6 +109,6 @@ def solve_and_calibrate(
     alphas = tuned.alpha, *(near.alpha for _, near in fits)
     results = [(zone, near.left_out) for zone, near in closer]
     fitted = assemble(
-        model, references, order, targets, sample.rows, alphas, tuned.left_out, results
+        model, references, order, targets, far, alphas, tuned.left_out, results
     )
     return fitted, tuned.left_out, references

@@ -6,13 +6,14 @@
 __all__ = ['Fitted', 'callers_order', 'model_of', 'assemble']
 
 # %% ../../nbs/12_core/33_fitted.ipynb #7c830b9b
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..core.blocks import Array, Floats, Indices
+from ..core.distances import DistancesTo
 from ..inputs.outliers import ANY_VALUES, ValueRange
 from ..inputs.rows import Rows
 from ..metrics.metric import Metric
@@ -21,12 +22,13 @@ from ..mlm.local import LocalModel
 from ..mlm.model import Model
 from ..mlm.systems import Solution
 from ..mlm.targets import Classes, Targets
-from ..mlm.zones import Zone
+from ..mlm.zones import Zone, blend
+from .calibration import Calibration, calibrate, owners
 from .importances import total_effects
-from .intervals import calibrate_intervals
+from .intervals import Quantiles
 from .leave_out import LeftOut
-from .probabilities import calibrate_probabilities
 from .settings import Settings
+from .validation import Grouping
 
 # %% ../../nbs/12_core/33_fitted.ipynb #33c00228
 @dataclass(frozen=True)
@@ -36,15 +38,35 @@ class Fitted:
     model: Model | LocalModel
     targets: Targets
     alphas: tuple[float, ...]  # of the model, and then of its closer fits
-    loss: float  # left out
-    calibration: Any  # `Probabilities` or `Errors`
-    closer: tuple[tuple[Zone, Any], ...]  # the calibration of each zone
+    calibration: Calibration
     reference_indices: Indices
     reference_shares: Array  # of each class, at each reference
     value_range: ValueRange = ANY_VALUES
     outlier_indices: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     map_importances: Floats | None = None  # found in learning a linear map
     n_neighbors: int | None = None
+
+    @cached_property
+    def to_landmarks(self) -> DistancesTo:
+        return self.model.metric.to(self.model.references[self.calibration.landmarks])
+
+    def quantiles(
+        self, levels: Floats, X: Array, delta: Floats, nearest: Floats
+    ) -> Floats:
+        """For each query and output, the quantiles at `levels`."""
+        calibration, novelty = self.calibration, self.calibration.novelty
+        D = self.to_landmarks(X) / novelty.typical
+        where = D, novelty.relative(nearest), novelty.excess(nearest)
+        predicted = self.targets.answer(delta).T
+
+        def of_outputs(outputs: tuple[Quantiles, ...]) -> Floats:
+            pairs = zip(outputs, predicted, strict=True)
+            return np.hstack([output(levels, y_hat, *where) for output, y_hat in pairs])
+
+        return blend(of_outputs, calibration.far, calibration.closer, nearest)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def importances(self) -> Floats | None:
@@ -82,7 +104,7 @@ def assemble(
     references: Rows,
     order: Indices,
     targets: Targets,
-    rows: Rows,
+    grouping: Grouping,
     alphas: tuple[float, ...],
     far: LeftOut,
     closer: list[tuple[Zone, LeftOut]],
@@ -93,19 +115,7 @@ def assemble(
         is_class = references.y[:, None] == np.arange(targets.n_classes)
         shares = references.point_mean(is_class.astype(float))[order].astype(np.float32)
 
-    def calibrate(left_out: LeftOut) -> Any:
-        if not isinstance(targets, Classes):
-            return calibrate_intervals(left_out, targets)
-        present = np.isin(np.arange(targets.n_classes), rows.y)
-        return calibrate_probabilities(left_out, present)
-
-    return Fitted(
-        model=model,
-        targets=targets,
-        alphas=alphas,
-        loss=far.loss(targets),
-        calibration=calibrate(far),
-        closer=tuple((zone, calibrate(left_out)) for zone, left_out in closer),
-        reference_indices=references.point_index[order],
-        reference_shares=shares,
-    )
+    indices = references.point_index[order]
+    owner = owners(grouping, indices)
+    calibration = calibrate(model, order, owner, targets, grouping.rows, far, closer)
+    return Fitted(model, targets, alphas, calibration, indices, shares)

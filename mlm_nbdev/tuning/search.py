@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['WORTH_A_STEP', 'WORTH_ANOTHER', 'LOWEST', 'HIGHEST', 'NEGLIGIBLE_LOSS', 'CLEARLY_BETTER', 'starting_penalty',
-           'descend', 'Tuned', 'PenaltySearch']
+           'descend', 'greedy_power', 'Tuned', 'PenaltySearch']
 
 # %% ../../nbs/06_tuning/04_search.ipynb #b9477ca3
 from collections.abc import Callable
@@ -72,6 +72,12 @@ NEGLIGIBLE_LOSS = 1e-5
 CLEARLY_BETTER = 0.85
 
 
+def greedy_power(system: System, grouping: Grouping) -> float:
+    """How often to divide by 1 - h where the references were chosen for their fit."""
+    # There is less choice as the references near the groups in number.
+    return float(max(1, 2 - len(system.D.R) / (grouping.label.max() + 1)))
+
+
 @dataclass(frozen=True)
 class Tuned:
     """A penalty, the fit that it gives, and that fit's left-out results."""
@@ -124,9 +130,7 @@ class PenaltySearch:
         else:
             penalty = share * alpha
         solution, left_out = leave_out(penalty, 1)
-        # There is less choice as the references near the groups in number.
-        power = 2 - len(system.D.R) / (grouping.label.max() + 1)
-        if self.greedy and power > 1:
+        if self.greedy and (power := greedy_power(system, grouping)) > 1:
             left_out = leave_out(penalty, power)[1]
         if solution is None or system is not self.system:
             solution = estimate_coefficients(self.system, penalty / share)

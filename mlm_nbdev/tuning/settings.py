@@ -57,6 +57,11 @@ class Settings:
                 f"n_references must be None, a count, or a fraction in (0, 1]; got {n!r}."
             )
 
+    @property
+    def greedy(self) -> bool:
+        """Whether the references are chosen for their fit."""
+        return isinstance(self.references, str) and self.references == "forward"
+
     def targets(self, rows: Rows, references: Rows | None) -> Targets:
         """The kind of target, for the sampled `rows` and the references once chosen."""
         if self.n_classes:

@@ -120,8 +120,9 @@ def add_to_sums(state: State, sample: Sample, settings: Settings) -> State:
         new, _, _ = solve(
             system, sample, groupings, references, Learned(metric), targets, settings
         )
-        tuned = ("model", "alphas", "loss", "calibration", "closer")
-        fitted = replace(old, **{name: getattr(new, name) for name in tuned})
+        fitted = replace(
+            old, model=new.model, alphas=new.alphas, calibration=new.calibration
+        )
     else:
         fitted = _same_penalties(
             old, system, callers_order(references, settings), sample.rows

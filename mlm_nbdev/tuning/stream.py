@@ -62,7 +62,10 @@ def excess_loss(fitted: Fitted, batch: Source) -> float:
     """By how much the model's loss on a new batch exceeds what could be expected."""
     rows = sample_by_hash(batch, limits.VALIDATION_POINTS).rows
     losses = fitted.targets.loss(fitted.model.predict(rows.X)[0], rows.y)
-    return np.average(losses, weights=rows.weight) - EXPECTED_LOSS * fitted.loss
+    return (
+        np.average(losses, weights=rows.weight)
+        - EXPECTED_LOSS * fitted.calibration.loss
+    )
 
 # %% ../../nbs/06_tuning/21_stream.ipynb #4832eaf8
 def _from_row(start: int, rows: Rows) -> Rows:

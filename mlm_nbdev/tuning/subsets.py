@@ -99,7 +99,9 @@ def honest_leave_out(
         parts = []
         for other, cases in unseen:  # one at a time, for each holds a large matrix
             own = system_of(grouping.rows, system, other, targets)
-            trier = LeaveOut(own, Validation(replace(grouping, scored=cases), targets))
+            trier = LeaveOut(
+                own, Validation(replace(grouping, scored=cases), targets, size)
+            )
             parts.append(trier(alpha * system.D.typical / own.D.typical, power)[1])
         return None, LeftOut.join(parts)
 

@@ -16,6 +16,7 @@ LAYERS = [
     "references",
     "tuning",
     "estimators",
+    "saving",
 ]
 
 
