@@ -12,7 +12,7 @@ from benchmarks.targets import report
 # Each is a module of this folder with a `main()`.
 BENCHMARKS = (
     *("latency", "speed", "rate", "scale", "sweep"),
-    *("tables", "large_tables", "table_costs"),
+    *("tables", "large_tables", "table_costs", "intervals"),
     *("accuracy", "small_models", "peers", "further"),
     *("srknn_solver", "srknn_predict", "srknn_scale", "srknn_accuracy"),
     *("srknn_regression", "srknn_search"),

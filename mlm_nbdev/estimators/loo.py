@@ -35,7 +35,7 @@ def loo_predict(
 
     The model is fitted once, and each row is then taken out of the regression, or
     of the vote. What was chosen for the whole data stays: the penalty, the
-    calibration, the references that a selector took, and a distance that was
+    calibration, the anchors, the references that a selector took, and a distance
     learned from many rows. The result is thus a little kinder than a refit.
 
     Parameters

@@ -37,7 +37,7 @@ class Quantiles:
         """A row of quantiles for each query. `D` holds its distances to the landmarks."""
         q, y_hat = levels if self.sign > 0 else 1 - levels, self.sign * predicted
         place = self.scale.place(y_hat)
-        sigma, z = self.scale(place, D, nearest), self.ratios(place, q)
+        sigma, z = self.scale(place, D, nearest, excess), self.ratios(place, q)
         Q = y_hat[:, None] + sigma[:, None] * z
         Q = np.where(q <= self.zeros(y_hat)[:, None], np.minimum(Q, 0), Q)
         Q += self.spread * np.sqrt(excess)[:, None] * ndtri(q)

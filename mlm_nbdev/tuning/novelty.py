@@ -35,8 +35,10 @@ class Novelty:
         return self.nearest.searchsorted(nearest * (1 - ROUNDING)) / N_KEPT
 
     def relative(self, nearest: Floats) -> Floats:
-        """Distances to the nearest reference, in units of their median."""
-        return nearest / (self.nearest[N_KEPT // 2] or self.typical)
+        """Distances to the nearest reference, up to the largest, in their median."""
+        return np.minimum(nearest, self.nearest[-1]) / (
+            self.nearest[N_KEPT // 2] or self.typical
+        )
 
     def excess(self, nearest: Floats) -> Floats:
         """How many typical distances each query lies beyond 99% of the left-out rows."""
