@@ -19,19 +19,19 @@ from ..metrics.table import level_off
 
 # %% ../../nbs/06_tuning/08_gradient.ipynb #a7604d45
 def left_out_errors(P: Array, Y: Array, together: Array | None) -> tuple[Array, Array]:
-    """The coefficients A = PY, and the left-out errors E."""
-    A = P @ Y
-    return A, solve_within_groups(P, A, together)
+    """The coefficients C = PY, and the left-out errors E."""
+    C = P @ Y
+    return C, solve_within_groups(P, C, together)
 
 
 def gradient_for_distances(
-    P: Array, A: Array, E: Array, slope: Array, together: Array | None
+    P: Array, C: Array, E: Array, slope: Array, together: Array | None
 ) -> Array:
     """∂ loss / ∂D, where `slope` is ∂ loss / ∂E."""
-    H = solve_within_groups(P, slope, together)
-    # P diag(HₙᵀEₙ), or the same with a block for each group
-    middle = P * np.vecdot(H, E) if together is None else P @ (H @ E.T * together)
-    G = (P @ H) @ A.T
+    U = solve_within_groups(P, slope, together)
+    # P diag(UₙᵀEₙ), or the same with a block for each group
+    middle = P * np.vecdot(U, E) if together is None else P @ (U @ E.T * together)
+    G = (P @ U) @ C.T
     G -= middle @ P
     return G
 
@@ -83,13 +83,13 @@ def gradient(block: Block, theta: Floats) -> Floats:
     """∂ log(left-out loss) / ∂θ, for θ = log weights, logit p/2, log α, log sharpness."""
     weights, power, alpha, sharpness = unpack(theta)
     S, D, P, together = solve_block(block, theta)
-    A, E = left_out_errors(P, block.Y, together)
+    C, E = left_out_errors(P, block.Y, together)
     share, for_sharpness = block.weight / block.weight.sum(), 0.0
     if block.has_classes:
         slope, for_sharpness = slope_for_classes(E, block.Y, share, sharpness)
     else:
         slope = slope_for_numbers(E, share)
-    G = gradient_for_distances(P, A, E, slope, together)
+    G = gradient_for_distances(P, C, E, slope, together)
 
     for_alpha = -alpha * G.diagonal() @ (1 / block.weight)
     G += G.T.copy()  # each distance stands in D twice

@@ -20,7 +20,7 @@ from ..mlm.zones import Zone
 from .validation import Grouping
 
 # %% ../../nbs/06_tuning/03_groups.ipynb #f8dc8ddf
-# Fewer repeated rows than this, in number or in share, are too few to rehearse with.
+# Fewer repeated rows than this, in number or in share, are too few to test on.
 FEWEST_REPEATS, SMALLEST_SHARE = 4, 0.05
 
 

@@ -15,11 +15,11 @@ from ..core.blocks import Array, Floats
 from ..core.softmax import fit_softmax
 from .leave_out import LeftOut
 
-# %% ../../nbs/06_tuning/06_probabilities.ipynb #8f1bafb1
+# %% ../../nbs/06_tuning/06_probabilities.ipynb #62616590
 def _terms(delta: Floats) -> Floats:
-    v = (delta.mean(axis=1, keepdims=True) - delta) / np.sqrt(2)
-    v += 1 / v.shape[1]
-    return np.stack([v, np.arcsinh(20 * v)], axis=-1)
+    rough = (delta.mean(axis=1, keepdims=True) - delta) / np.sqrt(2)
+    rough += 1 / rough.shape[1]
+    return np.stack([rough, np.arcsinh(20 * rough)], axis=-1)
 
 
 @dataclass(frozen=True)
