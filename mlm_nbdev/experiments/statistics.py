@@ -40,8 +40,8 @@ def friedman_test(scores: pd.DataFrame) -> float:
     variance = ranks.var(axis=1).mean()
     if variance == 0:
         return 1.0
-    straying = ranks.mean(skipna=False) - (n_methods + 1) / 2
-    statistic = n_runs / variance * (straying**2).sum(skipna=False)
+    gaps = ranks.mean(skipna=False) - (n_methods + 1) / 2
+    statistic = n_runs / variance * (gaps**2).sum(skipna=False)
     return float(stats.chi2.sf(statistic, n_methods - 1))
 
 # %% ../../nbs/09_experiments/07_statistics.ipynb #cd1ecaec
