@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.base import BaseEstimator
 
 # %% ../../nbs/09_experiments/11_fingerprints.ipynb #3fc72e30
 _INSTALLED = (
@@ -109,6 +110,8 @@ def _parts(value: Any) -> list[Any]:
             return [value.fget, value.fset]
         case cached_property():
             return [value.func]
+        case BaseEstimator():  # without the versions that its pickle records
+            return [type(value), vars(value)]
         case pd.DataFrame():
             return [column for _, column in value.items()]
         case pd.Series():
