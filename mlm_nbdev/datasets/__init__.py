@@ -135,6 +135,7 @@ def load_dataset(
 
     Examples
     --------
+    >>> import numpy as np
     >>> X, y = load_dataset("haberman", return_X_y=True)
     >>> X.shape, np.unique(y).tolist()
     ((306, 3), ['died', 'survived'])

@@ -47,6 +47,7 @@ def make_checkerboard(
 
     Examples
     --------
+    >>> import numpy as np
     >>> X, y = make_checkerboard(random_state=0)
     >>> bool(np.all(y == ((X[:, 0] > 0.5) != (X[:, 1] > 0.5))))
     True
@@ -82,6 +83,7 @@ def make_two_moons(
 
     Examples
     --------
+    >>> import numpy as np
     >>> X, y = make_two_moons(random_state=0)
     >>> np.bincount(y).tolist()
     [500, 501]
@@ -109,6 +111,7 @@ def make_ripley(
 
     Examples
     --------
+    >>> import numpy as np
     >>> X, y = make_ripley(random_state=0)
     >>> np.bincount(y).tolist()
     [625, 625]
