@@ -8,7 +8,7 @@ INSTALL ?= "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 # The notebooks to rerun: a file or a folder.
 NB ?= nbs
 
-.PHONY: run test lowest lab export refresh docs browse bench
+.PHONY: run test lowest tutorials lab export refresh docs browse bench
 
 # Compare the paper's methods on its data. Options go in ARGS.
 run: $(VENV)/.run
@@ -17,7 +17,7 @@ run: $(VENV)/.run
 test export docs: $(VENV)/.dev
 	"$(BIN)/python" -m tools $@
 
-lowest lab browse: $(VENV)/.dev
+lowest tutorials lab browse: $(VENV)/.dev
 	"$(BIN)/python" -m tools $@ $(ARGS)
 
 refresh: $(VENV)/.dev

@@ -1,7 +1,8 @@
-# The site. `make docs` copies this file into nbs/, where its paths start.
+# The site. `make docs` copies these settings into nbs/, where their paths start.
 project:
   type: website
   output-dir: _docs
+  resources: [site.js]
 
 format:
   html:
@@ -12,7 +13,9 @@ format:
     code-copy: true
     html-math-method:
       method: katex
-      url: https://cdn.jsdelivr.net/npm/katex@0.16.47/dist/
+      url: /katex/
+    include-in-header:
+      text: <script defer src="/site.js"></script>
 
 lang: en-GB
 tbl-colwidths: false
@@ -31,6 +34,7 @@ website:
         contents:
           - text: Overview
             href: index.ipynb
+          - contents.ipynb
           - notation.ipynb
           - glossary.ipynb
           - equations.ipynb
@@ -55,7 +59,11 @@ website:
       - section: "Plots"
         contents: 10_plots/*.ipynb
       - benchmarks.ipynb
-      - api.ipynb
+      - section: "API reference"
+        contents:
+          - text: All names
+            href: api.ipynb
+          - auto: api/*.ipynb
       - section: "Machinery: inputs"
         contents: 11_inputs/*.ipynb
       - section: "Machinery: arrays"

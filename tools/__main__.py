@@ -6,7 +6,6 @@ sets up an environment and calls them.
 
 import inspect
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 # One process per core is faster than threads on so many small problems.
 SERIAL = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+KATEX = "katex@0.16.47"
 # What leans on other libraries most, and runs in under a minute.
 LOWEST_TESTS = [
     *("tests/inputs", "tests/estimators/test_conformance.py"),
@@ -73,7 +73,15 @@ def lowest(*tests):
 
 def lab(*options):
     """Open the book in JupyterLab."""
-    call("jupyter", "lab", "nbs/index.ipynb", *options)
+    manager = "--ServerApp.contents_manager_class=tools.lab.BookContents"
+    call(
+        "jupyter",
+        "lab",
+        "nbs/index.ipynb",
+        manager,
+        f"--ServerApp.root_dir={ROOT}",
+        *options,
+    )
 
 
 def export():
@@ -92,21 +100,29 @@ def refresh(*notebooks):
 
 
 def docs():
-    """Render the site into _docs/ from the stored outputs."""
+    """Render the site into _docs/. Set REPOSITORY_URL to link it to GitHub."""
+    from tools import site
+
     if not shutil.which("quarto"):
         sys.exit("The site needs Quarto: https://quarto.org/docs/get-started/")
     shutil.rmtree("_proc", ignore_errors=True)
-    shutil.copyfile("_quarto.yml", "nbs/_quarto.yml")  # where nbdev looks for it
-    call("nbdev-docs")
+    katex = Path("build", KATEX)
+    if not (katex / "node_modules/katex").exists():
+        call("npm", "install", "--silent", "--no-save", "--prefix", str(katex), KATEX)
+    site.write_settings()
+    call("nbdev-docs", **SERIAL)
+    site.add_katex(katex / "node_modules/katex")
+    site.extend_search()
 
 
 def browse(*options):
     """Read _docs/ and JupyterLab in Chromium, with pictures in build/screenshots/."""
-    # The checks run offline, with this copy of the version that the site loads.
-    if not Path("build/node_modules/katex").exists():
-        katex = re.search(r"katex@[\d.]+", Path("_quarto.yml").read_text("utf-8"))[0]
-        call("npm", "install", "--silent", "--no-save", "--prefix", "build", katex)
-    call("pytest", "-q", "tests/browser", *options, **SERIAL)
+    call("pytest", "-q", "-n", "auto", "tests/browser", *options, **SERIAL)
+
+
+def tutorials(*options):
+    """Run each tutorial in a new environment that holds only what its page names."""
+    call("pytest", "-q", "-n", "auto", "tests/tutorials", *options, **SERIAL)
 
 
 def bench(*names):
@@ -118,7 +134,7 @@ def bench(*names):
 
 TASKS = {
     task.__name__: task
-    for task in (test, lowest, lab, export, refresh, docs, browse, bench)
+    for task in (test, lowest, tutorials, lab, export, refresh, docs, browse, bench)
 }
 
 
@@ -126,7 +142,7 @@ def main(name="", *arguments):
     try:
         inspect.signature(TASKS[name]).bind(*arguments)
     except (KeyError, TypeError):
-        tasks = (f"  {name:8} {task.__doc__}" for name, task in TASKS.items())
+        tasks = (f"  {name:9} {task.__doc__}" for name, task in TASKS.items())
         sys.exit("\n".join([__doc__, *tasks]))
     os.chdir(ROOT)
     search = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])

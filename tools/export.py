@@ -13,6 +13,8 @@ from pathlib import Path
 from fastcore.nbio import read_nb
 from nbdev.doclinks import nbdev_export
 
+from tools.book import code
+
 PICTURE = Path(".github/readme.png")
 
 
@@ -23,7 +25,7 @@ def readme_parts(cell):
     if cell.cell_type != "code" or "hide" in cell.directives:
         return
     if cell.directives.get("echo") != "false":
-        yield "```python\n" + re.sub(r"(?m)^#\|.*\n", "", cell.source) + "\n```"
+        yield "```python\n" + code(cell) + "\n```"
     for output in cell.outputs:
         data = output.get("data") or {"text/plain": output.text}
         if "image/png" in data:

@@ -22,6 +22,8 @@ jobs:
           python-version: "3.11"
       - uses: quarto-dev/quarto-actions/setup@v2
       - run: make test docs
+        env:
+          REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _docs

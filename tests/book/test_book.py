@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from fastcore.nbio import read_nb
 
-ROOT = Path(__file__).parents[2]
-NBS = ROOT / "nbs"
+from tools import book
+from tools.book import NBS, ROOT
+
 PAGES = sorted(
     path.relative_to(NBS).as_posix()
     for path in NBS.rglob("*.ipynb")
@@ -97,6 +98,4 @@ def test_the_book_is_illustrated():
 
 
 def test_sidebar_lists_every_notebook_once():
-    patterns = re.findall(r"[\w/*]+\.ipynb", (ROOT / "_quarto.yml").read_text())
-    listed = [path for pattern in patterns for path in NBS.glob(pattern)]
-    assert sorted(path.relative_to(NBS).as_posix() for path in listed) == PAGES
+    assert sorted(book.pages()) == PAGES

@@ -4,13 +4,13 @@ import doctest
 import pkgutil
 import re
 from importlib import import_module
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
+from sklearn.base import BaseEstimator
 
 import mlm_nbdev
-from tools.reference import Renderer, public_names
+from tools import api, book, links, reference, site
 
 MODULES = [
     module.name
@@ -28,18 +28,44 @@ def test_examples_run(name):
     assert result.failed == 0
 
 
-@pytest.mark.parametrize("name", public_names())
-def test_entry_shows_every_line_of_its_example(name):
-    value = public_names()[name]
-    examples = doctest.DocTestParser().get_examples(value.__doc__)
+@pytest.mark.parametrize("name", api.entries())
+def test_example_shows_every_line_and_result_without_prompts(name):
+    examples = doctest.DocTestParser().get_examples(reference.docstring(name))
     assert examples
-    entry = Renderer(value)._repr_markdown_()
+    script = reference.example(name)
+    assert ">>>" not in script
     for example in examples:
         for line in (example.source + example.want).splitlines():
-            assert line.strip() in entry
+            assert line.partition("# doctest:")[0].strip() in script
 
 
-def test_reference_lists_every_public_name():
-    page = (Path(__file__).parents[2] / "nbs/api.ipynb").read_text(encoding="utf-8")
-    listed = re.findall(r"show_doc\((?:\w+\.)*(\w+)\)", page)
-    assert sorted(listed) == sorted(public_names())
+def test_examples_import_what_they_use(undefined_names):
+    assert not undefined_names({n: reference.example(n) for n in api.entries()})
+
+
+def test_each_estimator_has_a_page():
+    estimators = {
+        name
+        for name, value in api.entries().items()
+        if isinstance(value, type) and issubclass(value, BaseEstimator)
+    }
+    assert estimators == api.reference_pages().keys() - set(api.MODULES)
+
+
+def test_each_entry_is_at_its_address():
+    anchors = {page: {"", *links.anchors(page)} for page in book.listed("api/*.ipynb")}
+    for name in api.entries():
+        page, _, anchor = api.address(name).partition("#")
+        assert anchor in anchors[page], name
+
+
+def test_one_setting_names_the_repository(monkeypatch):
+    address, name = "https://example.org/owner/book", "MLMRegressor.predict_interval"
+    monkeypatch.delenv("REPOSITORY_URL", raising=False)
+    assert "https:" not in f"{site.settings()} {reference.origins(name, 'api.ipynb')}"
+    monkeypatch.setenv("REPOSITORY_URL", f"{address}/")
+    assert site.settings()["website"]["repo-url"] == address
+    link = rf"\({address}/blob/main/(.+)#L(\d+)\)"
+    path, line = re.search(link, reference.origins(name, "api.ipynb")).groups()
+    lines = (book.ROOT / path).read_text("utf-8").splitlines()[int(line) - 1 :]
+    assert "def predict_interval" in lines[0] + lines[1]

@@ -2,22 +2,38 @@
 
 import os
 import shutil
-from pathlib import Path
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-BUILD = Path(__file__).parents[2] / "build"
+from tools.book import ROOT
+
+BUILD = ROOT / "build"
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The site's address. It is below the server's root, as on GitHub Pages."""
+    assert (ROOT / "_docs/index.html").exists(), "Run `make docs` first."
+    handler = partial(QuietHandler, directory=ROOT)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/_docs/"
+        server.shutdown()
 
 
 def stay_offline(route):
-    address = urlsplit(route.request.url)
-    if address.hostname == "127.0.0.1":
+    if urlsplit(route.request.url).hostname == "127.0.0.1":
         route.continue_()
-    elif "/katex@" in address.path:
-        file = address.path.partition("/dist/")[2]
-        route.fulfill(path=BUILD / "node_modules/katex/dist" / file)
     else:
         route.abort()
 

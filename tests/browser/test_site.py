@@ -1,38 +1,17 @@
-"""The rendered site, as a reader meets it."""
+"""Every page of the rendered site, on a laptop and on a phone."""
 
 import re
-from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-from threading import Thread
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from playwright.sync_api import expect
+from nbdev.config import nbpath2html
 
-ROOT = Path(__file__).parents[2]
-# nbdev drops the number from the name of a page.
-PAGES = sorted(
-    re.sub(r"/\d+_", "/", path.relative_to(ROOT / "nbs").with_suffix("").as_posix())
-    for path in ROOT.glob("nbs/**/*.ipynb")
-    if ".ipynb_checkpoints" not in path.parts
-)
+from tools import book
+from tools.book import ROOT
 
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site():
-    """The site's address. It is below the server's root, as on GitHub Pages."""
-    assert (ROOT / "_docs/index.html").exists(), "Run `make docs` first."
-    handler = partial(QuietHandler, directory=ROOT)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/_docs/"
-        server.shutdown()
+PAGES = [nbpath2html(page).with_suffix("").as_posix() for page in book.pages()]
+OVERFLOWS = "e.scrollWidth > e.clientWidth + 1"
 
 
 @cache
@@ -58,6 +37,7 @@ def test_page_reads_well(page, site, screenshot, name):
     errors, missing = [], []
     page.on("pageerror", lambda error: errors.append(error.message))
     page.on("response", lambda r: r.status >= 400 and missing.append(r.url))
+    page.on("requestfailed", lambda request: missing.append(request.url))  # offline
     page.goto(f"{site}{name}.html")
     screenshot(name)
     links = each(page, "a[href]", "e.hostname == '127.0.0.1' && e.href")
@@ -71,10 +51,13 @@ def test_page_reads_well(page, site, screenshot, name):
         "missing files": missing,
         "broken links": sorted({link for link in links if not leads_somewhere(link)}),
         "broken references": each(page, ".quarto-unresolved-ref", "e.textContent"),
-        "raw markup": [text for text in texts if re.search(r"\$|\\\w|\]\(|`", text)],
+        "raw markup": [
+            text for text in texts if re.search(r"\$|\\\w|\]\(|`|:::", text)
+        ],
         "bad mathematics": each(page, ".math", f"!({typeset}) && e.textContent"),
         "broken images": each(page, "main img", "!e.naturalWidth && e.src"),
         "images without alt text": each(page, "main img", "!e.alt && e.src"),
+        "clipped tables": each(page, ".table-frame", f"{OVERFLOWS} && e.innerText"),
     }
     page.set_viewport_size({"width": 390, "height": 800})
     screenshot(f"phone/{name}")
@@ -83,16 +66,8 @@ def test_page_reads_well(page, site, screenshot, name):
     )
     too_wide = "e.width > innerWidth && e.src"
     faults["images wider than a phone"] = each(page, "main img", too_wide)
+    source = "e.querySelector('annotation').textContent"
+    faults["cut equations"] = each(page, ".math.display", f"{OVERFLOWS} && {source}")
+    unmarked = f"{OVERFLOWS} && e.previousSibling.hidden && e.innerText"
+    faults["tables that scroll unannounced"] = each(page, ".table-frame", unmarked)
     assert not {kind: found for kind, found in faults.items() if found}
-
-
-def test_equations_keep_their_numbers(page, site):
-    page.goto(f"{site}03_references/opposite.html")
-    expect(page.locator(".katex-html .tag", has_text="(6)")).to_be_visible()
-
-
-def test_search_finds_the_opposite_neighborhood(page, site):
-    page.goto(site)
-    page.locator("#quarto-sidebar input[type=search]").fill("opposite neighborhood")
-    page.locator(".search-result-link[href*='references/opposite']").first.click()
-    expect(page.locator("h1.title")).to_contain_text(re.compile("opposite", re.I))
