@@ -13,7 +13,7 @@ from benchmarks.targets import report
 BENCHMARKS = (
     *("latency", "speed", "rate", "scale", "sweep"),
     *("tables", "large_tables", "table_costs", "intervals"),
-    *("accuracy", "small_models", "peers", "further"),
+    *("accuracy", "small_models", "peers", "further", "other_inputs"),
     *("srknn_solver", "srknn_predict", "srknn_scale", "srknn_accuracy"),
     *("srknn_regression", "srknn_search"),
 )

@@ -16,11 +16,13 @@ from .blocks import Floats
 SMALLEST, PULL = 0.01, 0.02  # the least coefficient, and the pull as a weight of rows
 
 
-def fit_softmax(terms: Floats, truth: Floats, weight: Floats, start: Floats) -> Floats:
+def fit_softmax(
+    terms: Floats, truth: Floats, weight: Floats, start: Floats, pull: float = PULL
+) -> Floats:
     """The θ under which `softmax(terms @ θ)` best foretells the probabilities `truth`."""
     # Rows last: NumPy reduces far faster across long rows than along short ones.
     terms, truth = np.ascontiguousarray(terms.T), np.ascontiguousarray(truth.T)
-    share, pull = weight / weight.sum(), PULL / weight.sum()
+    share, pull = weight / weight.sum(), pull / weight.sum()
 
     def loss(theta: Floats) -> tuple[float, Floats]:
         logs = log_softmax(np.tensordot(theta, terms, 1), axis=0)

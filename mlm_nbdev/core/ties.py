@@ -23,7 +23,9 @@ def first_best(scores: Floats) -> int:
 TIE = 1e-9
 
 
-def break_ties(predicted: Floats, X: Array, D: DistancesTo, shares: Array) -> Floats:
+def break_ties(
+    predicted: Floats, X: Array, D: DistancesTo, shares: Array, typical: float = 0
+) -> Floats:
     """Give each row of `predicted` one clear minimum, in place.
 
     `shares` holds the share of each class among the copies of each reference.
@@ -34,7 +36,9 @@ def break_ties(predicted: Floats, X: Array, D: DistancesTo, shares: Array) -> Fl
         return predicted
     rows = np.flatnonzero(tied.sum(axis=1) > 1)
     say = 1 - 1e-6 * distinct_rows(D.R)[1] / len(D.R)
-    soft = 1e-3 * D.typical  # so that a query on a reference divides by no zero
+    soft = 1e-3 * (
+        typical or D.typical
+    )  # so that a query on a reference divides by no zero
     for block in row_blocks(len(rows), D.width):
         some = rows[block]
         votes = (say * (soft / (abs(D(X[some])) + soft)) ** 8) @ shares

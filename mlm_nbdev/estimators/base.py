@@ -18,9 +18,12 @@ from .common import Estimator
 from ..inputs.checks import check_queries
 from ..inputs.lazy import rowwise
 from ..inputs.parameters import check_number
-from ..inputs.sources import Source
+from ..inputs.sources import Arrays, Source
 from ..inputs.tables import column_types
 from ..metrics.metric import Euclidean
+from ..metrics.named import usual_name
+from ..metrics.sparse import SPARSE_NAMES
+from ..metrics.stored import StoredMetric
 from ..mlm.local import LocalModel
 from ..mlm.model import Model
 from ..tuning.every_row import leave_out_every_row
@@ -41,7 +44,8 @@ class Predicted(NamedTuple):
 class BaseMLM(Estimator):
     """The fitted attributes of the MLM estimators. Not for direct use."""
 
-    metric: str
+    metric: Any
+    _form: str
     verbose: bool
     _stream: Stream
     _loaded: Fitted  # in its place, a model without training state
@@ -54,7 +58,7 @@ class BaseMLM(Estimator):
         raise NotImplementedError
 
     def _completed(
-        self, settings: Settings, X: Any, y: Any, going_on: bool
+        self, settings: Settings, X: Any, y: Any, source: Source, going_on: bool
     ) -> Settings:
         """`settings`, with the facts of the data and the choice of a user's selector."""
         references = settings.references
@@ -67,6 +71,8 @@ class BaseMLM(Estimator):
         return replace(
             settings,
             references=references,
+            store=source.store,
+            multilabel="_label_dtype" in vars(self),
             feature_names=getattr(self, "feature_names_in_", None),
             n_classes=len(getattr(self, "classes_", ())),
             column_types=self._stream.settings.column_types
@@ -76,7 +82,7 @@ class BaseMLM(Estimator):
 
     def _fit(self, X: Any, y: Any, weight: Any, groups: Any) -> Self:
         settings, source = self._settings(), self._open(X, y, weight, groups)
-        settings = self._completed(settings, X, y, going_on=False)
+        settings = self._completed(settings, X, y, source, going_on=False)
         self._stream = Stream.start(source, settings, keep_rows=False)
         self.__dict__.pop("_loaded", None)
         return self
@@ -91,19 +97,21 @@ class BaseMLM(Estimator):
 
     def _add_batch(self, X: Any, y: Any, source: Source, settings: Settings) -> Self:
         if self._is_first_batch():
-            settings = self._completed(settings, X, y, going_on=False)
+            settings = self._completed(settings, X, y, source, going_on=False)
             self._stream = Stream.start(source, settings, keep_rows=True)
         else:
-            settings = self._completed(settings, X, y, going_on=True)
+            settings = self._completed(settings, X, y, source, going_on=True)
             self._stream = self._stream.add(source, settings)
         return self
 
     def _fit_and_leave_out(self, X: Any, y: Any, groups: Any) -> "Predicted":
         """Fit, and give the left-out rows in a form that the prediction methods take."""
         settings, source = self._settings(), self._open(X, y, None, groups)
-        settings = self._completed(settings, X, y, going_on=False)
+        settings = self._completed(settings, X, y, source, going_on=False)
         fit = fit_model(source, settings)
-        self._loaded, X = fit.fitted, check_queries(self, X)
+        self._loaded = fit.fitted
+        assert isinstance(source, Arrays)
+        X = source.X
         return Predicted(X, *leave_out_every_row(fit, X, settings))
 
     @property
@@ -124,8 +132,13 @@ class BaseMLM(Estimator):
         return self._fitted.model
 
     @property
-    def references_(self) -> Floats:
-        return self.model_.references
+    def references_(self) -> Any:
+        model = self.model_
+        if self._form == "distances":
+            return self.reference_indices_[:, None]
+        if isinstance(model.metric, StoredMetric):
+            return model.metric.store.select(model.references).copied()
+        return model.references
 
     @property
     def dual_coef_(self) -> Floats:
@@ -261,8 +274,24 @@ class BaseMLM(Estimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = self.metric in ("auto", "table")
+        inputs, metric = tags.input_tags, self.metric
+        inputs.allow_nan = callable(metric) or metric in (
+            "auto",
+            "table",
+            "nan_euclidean",
+        )
+        inputs.pairwise = inputs.positive_only = metric == "precomputed"
+        inputs.sparse = callable(metric) or usual_name(str(metric)) in (
+            "auto",
+            *SPARSE_NAMES,
+        )
         return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_stream" in vars(self) or "_loaded" in vars(self)
+
+    def _takes_batches(self) -> bool:
+        return bool(self.metric != "precomputed")
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()

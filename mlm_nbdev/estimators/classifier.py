@@ -6,6 +6,7 @@
 __all__ = ['MLMClassifier']
 
 # %% ../../nbs/07_estimators/01_classifier.ipynb #09507d8d
+from collections.abc import Callable
 from typing import Any
 
 from .labels import BaseMLMClassifier
@@ -36,12 +37,15 @@ class MLMClassifier(BaseMLMClassifier):
     alpha : float or "auto", default="auto"
         The penalty on roughness, free of units. 0 is MLM Eq. 2 exactly; `"auto"`
         chooses it by leave-one-out.
-    metric : str, default="auto"
+    metric : str or function, default="auto"
         The distance between inputs. `"table"` learns a weight for each column, and
         takes numbers in any units, text, categories, dates and gaps. `"auto"` is
         `"table"`, except that complete numbers with a numeric `alpha` are
-        `"euclidean"`, as in the papers. The others need complete numbers: any name
-        that SciPy's `cdist` knows, or `"learned"` for a learned linear map.
+        `"euclidean"`, as in the papers, and so are sparse rows. `"learned"` is a
+        learned linear map. The names of scikit-learn and SciPy work too, with the
+        root taken of squares such as `"cosine"`. A function gets two rows, or two
+        items of a list. With `"precomputed"`, `X` holds distances: between the
+        training rows, and from a query to them or to `reference_indices_` alone.
     class_weight : dict or "balanced", optional
         A factor on the weights of each class's rows.
     random_state : int or RandomState, optional
@@ -56,7 +60,8 @@ class MLMClassifier(BaseMLMClassifier):
     reference_indices_ : ndarray of shape (n_references,)
         The references, as indices of the rows passed to `fit`.
     references_ : ndarray of shape (n_references, n_features)
-        Those rows, as numbers: a date is its seconds, and text is a hash.
+        Those rows, as numbers: a date is its seconds, and text is a hash. Sparse
+        rows and those for a function stay as they are; precomputed ones are indices.
     dual_coef_, intercept_ : ndarray
         B, with a row for each reference, and the intercept, which only a penalty adds.
         With local models, they are those of the overall model.
@@ -84,7 +89,7 @@ class MLMClassifier(BaseMLMClassifier):
         references: Any = "auto",
         n_references: float | None = None,
         alpha: float | str = "auto",
-        metric: str = "auto",
+        metric: str | Callable[[Any, Any], float] = "auto",
         class_weight: Any = None,
         random_state: Any = None,
         verbose: bool = False,
@@ -96,6 +101,11 @@ class MLMClassifier(BaseMLMClassifier):
         self.class_weight = class_weight
         self.random_state = random_state
         self.verbose = verbose
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
 
     def _settings(self) -> Settings:
         return Settings(

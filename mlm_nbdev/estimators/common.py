@@ -34,7 +34,7 @@ class Estimator(base.BaseEstimator):
         return {
             name: value
             for name, value in vars(self).items()
-            if name.endswith("_") or name == "_target_shape"
+            if name.endswith("_") or name in ("_target_shape", "_form", "_label_dtype")
         }
 
     def __getstate__(self) -> dict[str, Any]:

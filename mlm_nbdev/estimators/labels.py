@@ -9,14 +9,17 @@ __all__ = ['BaseMLMClassifier']
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import logit
+from sklearn.utils.metaestimators import available_if
 
 from ..core.blocks import Array, Floats
 from ..core.ties import TIE, break_ties
 from .atomic import atomic
 from .base import BaseMLM, Predicted
 from .common import ClassifierMixin
+from ..inputs.checks import are_label_sets
 from ..inputs.cluster import open_source
-from ..inputs.labels import number_labels
+from ..inputs.labels import number_labels, target_columns
 from ..inputs.lazy import rowwise
 from ..inputs.sources import Source
 from ..mlm.classes import nearest_class
@@ -28,10 +31,25 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
 
     class_weight: Any
     classes_: Array
+    _label_dtype: str  # only if a row may have several labels
 
     def _open(self, X: Any, y: Any, weight: Any, groups: Any) -> Source:
         source = open_source(self, X, y, weight, groups, reset=True)
-        self.classes_, source = number_labels(source, None, self.class_weight)
+        return self._numbered(source, y, None)
+
+    def _numbered(self, source: Source, y: Any, classes: Array | None) -> Source:
+        """`source` with its targets as a fit takes them; this sets `classes_`."""
+        self.__dict__.pop("_label_dtype", None)
+        if not are_label_sets(self, y):
+            self.classes_, source = number_labels(source, classes, self.class_weight)
+            return source
+        if self.class_weight is not None:
+            raise ValueError(
+                "class_weight has no meaning for several labels; use sample_weight."
+            )
+        self._label_dtype = source.reduce(lambda rows: rows.y.dtype.str, max)
+        (n_labels,), source = target_columns(source)
+        self.classes_ = np.arange(n_labels)
         return source
 
     @atomic
@@ -43,9 +61,10 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         Parameters
         ----------
         X : array-like or Dask collection of shape (n_rows, n_features)
-            The inputs: an array, or a frame as it comes.
+            The inputs: an array, a sparse matrix, or a frame as it comes.
         y : array-like or Dask collection of shape (n_rows,)
-            The classes.
+            The classes. `MLMClassifier` also takes a column of 0 and 1 for each of
+            several labels, and then answers with a column for each.
         sample_weight : array-like of shape (n_rows,), optional
             An integer weight is the same as repeating the row.
         groups : array-like of shape (n_rows,), optional
@@ -66,6 +85,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         """
         return self._fit(X, y, sample_weight, groups)
 
+    @available_if(BaseMLM._takes_batches)
     @atomic
     def partial_fit(
         self,
@@ -106,6 +126,12 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
                 "class_weight='balanced' needs all the rows at once, so partial_fit "
                 "cannot use it. Pass the weights as a dict."
             )
+        if are_label_sets(self, y):
+            classes = np.arange(np.shape(y)[1])
+        if not first and are_label_sets(self, y) != ("_label_dtype" in vars(self)):
+            raise ValueError(
+                "y must have one column in every batch, or several in every batch."
+            )
         if first and classes is None:
             raise ValueError("classes must be passed on the first call to partial_fit.")
         classes = self.classes_ if classes is None else np.unique(classes)
@@ -114,8 +140,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
                 f"classes={classes!r} is not the same as before: {self.classes_!r}."
             )
         source = open_source(self, X, y, sample_weight, groups, reset=first)
-        self.classes_, source = number_labels(source, classes, self.class_weight)
-        return self._add_batch(X, y, source, settings)
+        return self._add_batch(X, y, self._numbered(source, y, classes), settings)
 
     @rowwise
     def predict(self, X: Any) -> Array:
@@ -128,6 +153,8 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         >>> MLMClassifier().fit(X, y).predict([[3], [6]]).tolist()
         ['low', 'high']
         """
+        if "_label_dtype" in vars(self):
+            return (self.predict_proba(X) > 0.5).astype(self._label_dtype)
         numbers = self._predict(
             X, lambda X, delta, _: nearest_class(self._clear(X, delta))
         )
@@ -149,6 +176,8 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         >>> model.decision_function([[3], [6]]).round(2)
         array([ 0.85, -0.85])
         """
+        if "_label_dtype" in vars(self):
+            return logit(self.predict_proba(X).clip(1e-300, 1 - 1e-16))
         scores = -self._predict(X, lambda X, delta, _: self._clear(X, delta))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
@@ -183,6 +212,9 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
     def _clear(self, X: Array, delta: Floats) -> Floats:
         """`delta` with one clear minimum in each row, at a class that has rows."""
         fitted = self._fitted
+        if "_label_dtype" in vars(self):
+            return delta
         if not (present := fitted.calibration.far.present).all():
             delta[:, ~present] = delta.max(axis=1, keepdims=True) + 1
-        return break_ties(delta, X, fitted.model.to_references, fitted.reference_shares)
+        D, typical = fitted.model.to_references, fitted.calibration.novelty.typical
+        return break_ties(delta, X, D, fitted.reference_shares, typical)

@@ -6,6 +6,7 @@
 __all__ = ['ONMLMClassifier']
 
 # %% ../../nbs/07_estimators/03_onmlm.ipynb #f73b8cd8
+from collections.abc import Callable
 from typing import Any
 
 from .labels import BaseMLMClassifier
@@ -29,7 +30,7 @@ class ONMLMClassifier(BaseMLMClassifier):
         chooses from 1 to 10 by leave-one-out.
     alpha : float or "auto", default=0
         The penalty on roughness, as in `MLMClassifier`. 0 is the paper.
-    metric : str, default="auto"
+    metric : str or function, default="auto"
         As in `MLMClassifier`, so Euclidean for complete numbers unless `alpha` is
         `"auto"`. Algorithm 1 uses it too.
     class_weight : dict or "balanced", optional
@@ -59,7 +60,7 @@ class ONMLMClassifier(BaseMLMClassifier):
         *,
         n_neighbors: int | str = "auto",
         alpha: float | str = 0,
-        metric: str = "auto",
+        metric: str | Callable[[Any, Any], float] = "auto",
         class_weight: Any = None,
         random_state: Any = None,
         verbose: bool = False,

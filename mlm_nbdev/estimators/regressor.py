@@ -6,12 +6,14 @@
 __all__ = ['MLMRegressor']
 
 # %% ../../nbs/07_estimators/02_regressor.ipynb #78983663
+from collections.abc import Callable
 from functools import partial
 from math import prod
 from numbers import Real
 from typing import Any, Self, cast
 
 from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
 
 from ..core.blocks import Floats, Indices
 from .atomic import atomic
@@ -50,12 +52,15 @@ class MLMRegressor(RegressorMixin, BaseMLM):
     alpha : float or "auto", default="auto"
         The penalty on roughness, free of units. 0 is MLM Eq. 2 exactly; `"auto"`
         chooses it by leave-one-out.
-    metric : str, default="auto"
+    metric : str or function, default="auto"
         The distance between inputs. `"table"` learns a weight for each column, and
         takes numbers in any units, text, categories, dates and gaps. `"auto"` is
         `"table"`, except that complete numbers with a numeric `alpha` are
-        `"euclidean"`, as in the papers. The others need complete numbers: any name
-        that SciPy's `cdist` knows, or `"learned"` for a learned linear map.
+        `"euclidean"`, as in the papers, and so are sparse rows. `"learned"` is a
+        learned linear map. The names of scikit-learn and SciPy work too, with the
+        root taken of squares such as `"cosine"`. A function gets two rows, or two
+        items of a list. With `"precomputed"`, `X` holds distances: between the
+        training rows, and from a query to them or to `reference_indices_` alone.
     n_anchors : int or None, default=2
         The output-side reference points: distinct targets that span their range,
         shared among the outputs, with at least two for each. Two predict the mean.
@@ -73,7 +78,8 @@ class MLMRegressor(RegressorMixin, BaseMLM):
     reference_indices_ : ndarray of shape (n_references,)
         The references, as indices of the rows passed to `fit`.
     references_ : ndarray of shape (n_references, n_features)
-        Those rows, as numbers: a date is its seconds, and text is a hash.
+        Those rows, as numbers: a date is its seconds, and text is a hash. Sparse
+        rows and those for a function stay as they are; precomputed ones are indices.
     dual_coef_, intercept_ : ndarray
         B, with a row for each reference, and the intercept, which only a penalty adds.
         With local models, they are those of the overall model.
@@ -104,7 +110,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         references: Any = "auto",
         n_references: float | None = None,
         alpha: float | str = "auto",
-        metric: str = "auto",
+        metric: str | Callable[[Any, Any], float] = "auto",
         n_anchors: int | None = 2,
         random_state: Any = None,
         verbose: bool = False,
@@ -126,7 +132,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         Parameters
         ----------
         X : array-like or Dask collection of shape (n_rows, n_features)
-            The inputs: an array, or a frame as it comes.
+            The inputs: an array, a sparse matrix, or a frame as it comes.
         y : array-like or Dask collection of shape (n_rows,) or (n_rows, n_outputs)
             The targets.
         sample_weight : array-like of shape (n_rows,), optional
@@ -150,6 +156,7 @@ class MLMRegressor(RegressorMixin, BaseMLM):
         """
         return self._fit(X, y, sample_weight, groups)
 
+    @available_if(BaseMLM._takes_batches)
     @atomic
     def partial_fit(
         self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None

@@ -15,8 +15,14 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.utils.validation import validate_data
 
-from .checks import check_groups, check_training_data, check_weights
+from mlm_nbdev.inputs.checks import (
+    check_groups,
+    check_targets,
+    check_training_data,
+    check_weights,
+)
 from .chunks import line_up
+from .forms import form_of, keyed
 from .lazy import is_lazy, stand_in, task
 from .rows import Rows
 from .sources import Arrays, Source, merge_all
@@ -64,7 +70,22 @@ def open_source(
     estimator: Any, X: Any, y: Any, weight: Any, groups: Any, *, reset: bool
 ) -> Source:
     """Validate the training data, local or lazy, and wrap them as a `Source`."""
-    if y is None or not any(map(is_lazy, (X, y, weight, groups))):
+    lazy = y is not None and any(map(is_lazy, (X, y, weight, groups)))
+    if reset:
+        estimator._form = form_of(estimator.metric, getattr(X, "_meta", X))
+    if estimator._form != "table":
+        if lazy:
+            raise ValueError(
+                "Sparse rows, precomputed distances and a function as the metric need "
+                "the data in memory. Call compute() on them."
+            )
+        keys, store = keyed(estimator, X, reset)
+        y, weight = check_targets(estimator, keys, y), check_weights(weight, len(keys))
+        group = check_groups(groups, len(keys))
+        return Arrays(
+            X=keys, y=y, weight=weight, group=group, n_rows=len(keys), store=store
+        )
+    if not lazy:
         return _checked(estimator, reset, 0, X, y, weight, groups)
     validate_data(estimator, stand_in(X) if is_lazy(X) else X, reset=reset)
     bare = clone(estimator)

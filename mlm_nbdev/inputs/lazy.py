@@ -70,7 +70,8 @@ def rowwise(method: Method) -> Method:
         if not is_lazy(X):
             return method(self, X, *args, **kwargs)
         model, X = for_chunks(self, X), row_chunks(X)
-        example = getattr(self, "references_", np.zeros((1, X.shape[1])))[:1]
+        dense = getattr(self, "_form", None) == "table"
+        example = self.references_[:1] if dense else np.ones((1, X.shape[1]))
         empty = method(model, example, *args, **kwargs)[:0]
         return X.map_blocks(
             _on_chunk,

@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any, Self, TypeAlias, TypeVar
 
 from ..core.blocks import Array, row_blocks
+from ..core.store import Store
 from ..core.threads import map_blocks
 from .rows import Rows
 
@@ -29,6 +30,7 @@ class Source:
 
     n_rows: int
     steps: tuple[Step, ...] = ()
+    store: Store | None = None  # the rows themselves, if X holds only their keys
 
     def then(self, *steps: Step) -> Self:
         """The same source, with `steps` applied to every block."""

@@ -6,6 +6,7 @@
 __all__ = ['FEW_ROWS', 'read_table', 'column_types', 'column_name', 'refuse_infinity', 'refuse_gaps_and_text']
 
 # %% ../../nbs/11_inputs/12_tables.ipynb #c05cf19d
+import math
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -13,6 +14,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..core.blocks import Array, row_blocks
+from ..core.memory import check_memory
 from .keys import TEXT, key_of, keys_of
 
 # %% ../../nbs/11_inputs/12_tables.ipynb #d2fa7a24
@@ -28,8 +30,9 @@ def _cells(X: Any) -> Array:
 
 def read_table(X: Any) -> Any:
     """`X` as an array of numbers; what is no table is left for `check_array` to name."""
-    if issparse(X):
-        return X
+    if issparse(X):  # for a model that was fitted to dense rows
+        check_memory(math.prod(X.shape), "Making X dense", "Pass fewer rows at a time.")
+        return X.toarray()
     if not nw.dependencies.is_into_dataframe(X):
         cells = np.asarray(X)
         if cells.dtype.kind in "US" and not isinstance(X, np.ndarray):

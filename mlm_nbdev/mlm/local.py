@@ -6,6 +6,7 @@
 __all__ = ['MOST_CELLS', 'FEW_QUERIES', 'cell_shares', 'nearest_cells', 'LocalModel']
 
 # %% ../../nbs/06_tuning/14_local.ipynb #efb5ab36
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import pairwise
@@ -17,6 +18,7 @@ from ..core.blocks import Array, Floats, Indices
 from ..core.distances import DistancesTo
 from ..core.threads import map_blocks
 from ..metrics.metric import Metric
+from ..metrics.sparse import SparseMetric
 from .model import Fits, Model
 
 # %% ../../nbs/06_tuning/14_local.ipynb #2befe7a8
@@ -51,12 +53,15 @@ class LocalModel:
     cells: list[tuple[Indices, Fits]]
     centres: Indices
     band: float
+    linear: Floats | None = None  # for sparse rows, a coefficient of each x·r
     _models: dict[int, Model] = field(default_factory=dict, init=False, repr=False)
 
     def predict(self, X: Array, with_nearest: bool = False) -> tuple[Floats, Floats]:
         """The predicted output distances and, if asked, that to the nearest reference."""
         prepared = self._to_centres.prepare(X)
         delta, nearest = self._layer(-1).apply(prepared, with_nearest)
+        if self.linear is not None:
+            delta += self._linear(prepared)
         margins, cells = nearest_cells(self._to_centres, prepared, MOST_CELLS + 1)
         shares = cell_shares(margins, self.band)
 
@@ -86,6 +91,11 @@ class LocalModel:
             members, fits = self.overall if cell < 0 else self.cells[cell]
             self._models[cell] = Model(self.metric, self.references[members], *fits)
         return self._models[cell]
+
+    @cached_property
+    def _linear(self) -> Callable[[Any], Floats]:
+        assert isinstance(self.metric, SparseMetric) and self.linear is not None
+        return self.metric.linear(self.references, self.linear)
 
     @cached_property
     def _to_centres(self) -> DistancesTo:

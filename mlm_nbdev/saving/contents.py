@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.blocks import Array
+from ..core.store import Store
 from ..core.trees import Tree
 from ..estimators.classifier import MLMClassifier
 from ..estimators.onmlm import ONMLMClassifier
@@ -24,11 +25,13 @@ from ..inputs.outliers import ValueRange
 from ..metrics.columns import Categories, Measurements
 from ..metrics.features import LinearFeatures, TableFeatures
 from ..metrics.metric import Euclidean
-from ..metrics.named import Named
+from ..metrics.named import Cosine, Named, WithGaps
+from ..metrics.own import Precomputed
+from ..metrics.sparse import SparseMetric
 from ..metrics.table import TableMetric
 from ..mlm.local import LocalModel
 from ..mlm.model import Model
-from ..mlm.targets import Classes, Numbers
+from ..mlm.targets import Classes, Labels, Numbers
 from ..mlm.zones import Zone
 from ..srknn import probabilities, tuning
 from ..srknn.fit import SRKNNModel
@@ -37,6 +40,7 @@ from ..tuning.calibration import Calibration
 from ..tuning.errors import ErrorScale, RatioTable, ZeroShare
 from ..tuning.fitted import Fitted
 from ..tuning.intervals import Quantiles
+from ..tuning.label_sets import LabelProbabilities
 from ..tuning.novelty import Novelty
 from ..tuning.probabilities import Probabilities
 
@@ -61,6 +65,13 @@ PARTS: dict[str, Any] = {
     "numbers": Numbers,
     "euclidean metric": Euclidean,
     "named metric": Named,
+    "cosine metric": Cosine,
+    "metric with gaps": WithGaps,
+    "sparse metric": SparseMetric,
+    "precomputed metric": Precomputed,
+    "store": Store,
+    "labels": Labels,
+    "label probabilities": LabelProbabilities,
     "table metric": TableMetric,
     "table features": TableFeatures,
     "linear features": LinearFeatures,

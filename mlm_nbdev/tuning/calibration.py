@@ -15,10 +15,11 @@ from ..core.blocks import Floats, Indices
 from ..inputs.rows import Rows
 from ..mlm.local import LocalModel
 from ..mlm.model import Model
-from ..mlm.targets import Numbers, Targets
+from ..mlm.targets import Labels, Numbers, Targets
 from ..mlm.zones import Zone
 from .errors import LANDMARKS, Errors
 from .intervals import fit_quantiles
+from .label_sets import calibrate_labels
 from .leave_out import LeftOut
 from .novelty import Novelty
 from .probabilities import calibrate_probabilities
@@ -44,7 +45,7 @@ def owners(grouping: Grouping, reference_indices: Indices) -> Floats:
 class Calibration:
     """What turns predicted distances into probabilities or quantiles."""
 
-    far: Any  # `Probabilities`, or the `Quantiles` of each output
+    far: Any  # `Probabilities`, `LabelProbabilities`, or the `Quantiles` of each output
     closer: tuple[tuple[Zone, Any], ...]  # the same for each zone
     novelty: Novelty
     landmarks: Indices  # among the model's references
@@ -69,6 +70,8 @@ def calibrate(
     novelty = Novelty.of(nearest, far.importance, to_landmarks.typical)
 
     def one_kind(left_out: LeftOut, nearest: Floats) -> Any:
+        if isinstance(targets, Labels):
+            return calibrate_labels(left_out)
         if not isinstance(targets, Numbers):
             present = np.isin(np.arange(targets.n_classes), rows.y)
             return calibrate_probabilities(left_out, present)

@@ -28,6 +28,7 @@ from ..mlm.targets import Numbers, Targets
 from .fitted import Fitted, assemble
 from .groups import find_groupings, kinds_of_query
 from .leave_out import LeaveOut, LeftOut
+from .linear import linear_if_better
 from .partition import Partition, partition, rows_that_help
 from .search import NEGLIGIBLE_LOSS, descend, starting_penalty
 from .settings import Settings
@@ -219,6 +220,9 @@ def solve_with_cells(
     far, zones = kinds_of_query(groupings, metric, rows.points)
     fold = _folds(far, learned, sample)
     residuals = residuals_without(fold, system, alpha, metric, rows, targets)
+    if linear := linear_if_better(rows, fold, metric, targets, residuals):
+        overall = replace(overall, coef=0 * overall.coef, intercept=linear.intercept)
+        residuals = linear.residuals
     cells = partition(rows, metric)
     problems = Cells(sample, cells, metric, targets, residuals, fold, chance)
     strengths = [alpha * unit] * (1 + len(zones))
@@ -260,6 +264,7 @@ def solve_with_cells(
         layers,
         place[cells.centres],
         cells.band,
+        linear.coef[place.argsort()] if linear else None,
     )
     calibrated = [
         (zone, left_out) for (zone, _), left_out in zip(zones, results[1:], strict=True)

@@ -6,14 +6,20 @@
 __all__ = ['first_metric', 'learn_metric']
 
 # %% ../../nbs/12_core/35_distance.ipynb #7e9a71c5
+from typing import Any
+
 import numpy as np
 
+from ..core.store import Store
 from ..inputs.keys import TEXT
 from ..inputs.outliers import ANY_VALUES, ValueRange, refuse_fill_values
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample
 from ..metrics.metric import Metric
-from ..metrics.named import named_metric
+from ..metrics.named import named_metric, usual_name
+from ..metrics.own import Precomputed, function_metric
+from ..metrics.sparse import SPARSE_NAMES, SparseMetric
+from ..metrics.stored import has_negative_type
 from ..metrics.table import TableMetric
 from ..mlm.targets import Targets
 from .learned import learn_linear_map
@@ -33,15 +39,32 @@ def _wants_table(sample: Sample, settings: Settings) -> bool:
     return not sample.everything.reduce(_only_numbers, min)
 
 
+def _stored_metric(metric: Any, store: Store) -> Metric:
+    if callable(metric):
+        return function_metric(metric, store)
+    if metric == "precomputed":
+        return Precomputed(store, negative_type=has_negative_type(Precomputed(store)))
+    name = "euclidean" if metric == "auto" else usual_name(metric)
+    if name not in SPARSE_NAMES:
+        raise ValueError(
+            f"metric={metric!r} cannot measure sparse rows. Use 'euclidean', 'cosine' or "
+            "'manhattan', or pass X.toarray()."
+        )
+    return SparseMetric(store, name, negative_type=name != "cityblock")
+
+
 def first_metric(
     sample: Sample, settings: Settings
 ) -> tuple[Sample, Metric, ValueRange]:
     """A metric from the inputs alone, the values that it can take, and the checked sample."""
+    if settings.store:
+        return sample, _stored_metric(settings.metric, settings.store), ANY_VALUES
+    if settings.metric == "nan_euclidean":
+        return sample, named_metric(settings.metric, sample.rows), ANY_VALUES
     if _wants_table(sample, settings):
         return sample, starting_metric(sample.rows, settings.column_types), ANY_VALUES
     sample, value_range = refuse_fill_values(sample, settings.feature_names)
-    name = "euclidean" if settings.metric == "auto" else settings.metric
-    return sample, named_metric(name, sample.rows), value_range
+    return sample, named_metric(settings.metric, sample.rows), value_range
 
 
 def learn_metric(

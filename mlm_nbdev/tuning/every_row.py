@@ -24,6 +24,7 @@ from .cells import Cells, every_fold, overall_penalty, residuals_without
 from .fit import Fit
 from .groups import grouped
 from .leave_out import LeftOut
+from .linear import linear_if_better
 from .partition import partition
 from .search import greedy_power
 from .settings import Settings
@@ -72,12 +73,23 @@ def _in_cells(
     rows, fold, metric = grouping.rows, every_fold(grouping), model.metric
     overall = overall_penalty(system, grouping, fit.learned, settings)
     residuals = residuals_without(fold, system, overall, metric, rows, targets)
+    if linear := linear_if_better(rows, fold, metric, targets, residuals):
+        residuals = linear.residuals
     cells = partition(rows, metric)
     problems = Cells(
         fit.sample, cells, metric, targets, residuals, fold, np.ones(len(rows))
     )
     numbers = np.arange(len(cells.members))
-    return problems.fit(grouping, alpha * system.D.typical, numbers, len(rows))[1]
+    found = problems.fit(grouping, alpha * system.D.typical, numbers, len(rows))[1]
+    # A point for which a full cell had no room has the overall model alone.
+    errors = residuals.reshape(len(rows), -1, len(targets.units))[
+        np.arange(len(rows)), fold
+    ]
+    predicted, by_index = targets.distances(rows.y) - errors, rows.index.argsort()
+    predicted[by_index[rows.index[by_index].searchsorted(found.rows.index)]] = (
+        found.predicted
+    )
+    return replace(found, rows=rows, predicted=predicted)
 
 # %% ../../nbs/12_core/49_every_row.ipynb #03294778
 @cores()

@@ -46,7 +46,7 @@ def fit_model(source: Source, settings: Settings) -> Fit:
     # Look at the data.
     sample, metric, value_range = first_metric(draw_sample(source), settings)
     sample, count, local = plan_references(settings, sample, metric)
-    sample, outliers = drop_wrong_targets(sample, settings.drop_outliers)
+    sample, outliers = drop_wrong_targets(sample, settings.drop_outliers, metric)
     groupings = find_groupings(sample.rows, metric)
     rows = independent_groups(groupings)
 

@@ -7,6 +7,7 @@ __all__ = ['MOST_SUSPECTS', 'SIGNIFICANCE', 'have_a_cause', 'Fences', 'drop_wron
 
 # %% ../../nbs/06_tuning/05_outliers.ipynb #81539df3
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import bdtrc
@@ -16,6 +17,8 @@ from ..core.blocks import Array, Floats
 from ..inputs.outliers import fence
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample
+from ..metrics.metric import Metric
+from ..metrics.stored import StoredMetric
 
 # %% ../../nbs/06_tuning/05_outliers.ipynb #a11a8196
 MOST_SUSPECTS, SIGNIFICANCE = 0.8, 0.01
@@ -58,7 +61,9 @@ def _some(a: Rows, b: Rows) -> Rows:
     return a.join(b)[: limits.SAMPLE_ROWS]
 
 
-def drop_wrong_targets(sample: Sample, enabled: bool) -> tuple[Sample, Rows]:
+def drop_wrong_targets(
+    sample: Sample, enabled: bool, metric: Metric
+) -> tuple[Sample, Rows]:
     """`sample` and its source without their wrong targets, and the rows that had them."""
     rows = sample.rows
     if not enabled:
@@ -70,8 +75,9 @@ def drop_wrong_targets(sample: Sample, enabled: bool) -> tuple[Sample, Rows]:
         return sample, rows[np.arange(0)]
     suspects = sample.source.reduce(fences.outside, _some)
     cases = suspects.join(fences.outside(rows)).merged()
+    columns: Any = metric.embed if isinstance(metric, StoredMetric) else np.asarray
     for output, beyond in enumerate((abs(cases.y - centre) > limit).T):
-        if have_a_cause(cases.X[beyond], rows.X):
+        if beyond.any() and have_a_cause(columns(cases.X[beyond]), columns(rows.X)):
             limit[output] = np.inf
     source = sample.source.then(fences.inside)
     return Sample(source, fences.inside(rows), sample.complete), fences.outside(

@@ -14,10 +14,11 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from ..core.blocks import Array
+from ..core.store import Store
 from ..inputs.parameters import check_number, check_option
 from ..inputs.rows import Rows
 from ..metrics.named import check_metric
-from ..mlm.targets import Classes, Targets
+from ..mlm.targets import Classes, Labels, Targets
 from ..references.anchors import choose_anchors
 from ..references.spread import Selector
 
@@ -30,13 +31,15 @@ class Settings:
     """How to fit. The fields are the estimators' parameters, and facts of the data."""
 
     n_classes: int = 0  # none for a regression
+    multilabel: bool = False  # whether a row may have any number of the classes
     n_anchors: int | None = None
     references: Any = "auto"
     selector: Selector | None = None  # decides in place of `references`
     n_references: float | None = None
     reference_rows: Rows | None = None  # those of the indices, if they came earlier
     alpha: float | str = "auto"
-    metric: str = "auto"
+    metric: Any = "auto"
+    store: Store | None = None  # of the rows, if they go through the fit as keys
     drop_outliers: bool = False
     random_state: Any = None
     feature_names: Array | None = None
@@ -65,7 +68,7 @@ class Settings:
     def targets(self, rows: Rows, references: Rows | None) -> Targets:
         """The kind of target, for the sampled `rows` and the references once chosen."""
         if self.n_classes:
-            return Classes(self.n_classes)
+            return (Labels if self.multilabel else Classes)(self.n_classes)
         return choose_anchors(self.n_anchors, rows, references)
 
     def label(self, text: str) -> str | None:

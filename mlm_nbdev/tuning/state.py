@@ -18,6 +18,7 @@ from ..core.tall import Basis, TallSystem
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample, sample_by_hash
 from ..inputs.sources import Source, join
+from ..metrics.metric import Metric
 from ..mlm.local import LocalModel
 from ..mlm.model import Model
 from ..mlm.regression import estimate_coefficients
@@ -52,6 +53,10 @@ class State:
     def rows(self) -> Rows:
         """The rows that are kept."""
         return self.sample or self.references
+
+    def with_metric(self, metric: Metric) -> "State":
+        model = replace(self.fitted.model, metric=metric)
+        return replace(self, fitted=replace(self.fitted, model=model))
 
     @property
     def weight(self) -> float:

@@ -16,6 +16,7 @@ from ..core.threads import cores
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample, gather, sample_by_hash
 from ..inputs.sources import Source, join
+from ..metrics.stored import StoredMetric
 from .fitted import Fitted
 from .outliers import drop_wrong_targets
 from .settings import Settings
@@ -37,10 +38,12 @@ def update(state: State, batch: Source, settings: Settings) -> State:
     if state.sums is None:  # no row has been lost
         return first_state(join(state.rows, batch), settings, keep_rows=True)
 
+    if isinstance(metric := state.fitted.model.metric, StoredMetric) and settings.store:
+        state = state.with_metric(metric := metric.reading(settings.store))
     batch = join(state.set_aside, batch)
     drawn = sample_by_hash(join(state.rows, batch), limits.SAMPLE_ROWS).rows
     sample, set_aside = drop_wrong_targets(
-        Sample(batch, drawn, False), settings.drop_outliers
+        Sample(batch, drawn, False), settings.drop_outliers, metric
     )
     added = sample.source.try_reduce(lambda rows: rows.weight.sum(), np.add, None)
     if not added:
@@ -85,12 +88,26 @@ class Stream:
     @classmethod
     def start(cls, source: Source, settings: Settings, keep_rows: bool) -> "Stream":
         """One fit. With `keep_rows`, a sample of them is kept for later batches."""
-        return cls(first_state(source, settings, keep_rows), settings, source.n_rows)
+        return cls.settled(
+            first_state(source, settings, keep_rows), settings, source.n_rows
+        )
+
+    @classmethod
+    def settled(cls, state: State, settings: Settings, n_rows: int) -> "Stream":
+        """A stream with nothing waiting, whose stores hold no row that it has let go."""
+        model = state.fitted.model
+        if isinstance(model.metric, StoredMetric) and settings.store:
+            state = state.with_metric(metric := model.metric.only(model.references))
+            kept = np.vstack([model.references, state.rows.X, state.set_aside.X])
+            only_references = len(np.unique(kept)) == len(model.references)
+            store = metric.store if only_references else settings.store.only(kept)
+            settings = replace(settings, store=store)
+        return cls(state, settings, n_rows)
 
     @cached_property
     def _updated(self) -> "Stream":
         batch = join(Rows.join(*self.waiting))
-        return Stream(
+        return Stream.settled(
             update(self.state, batch, self.settings), self.settings, self.n_rows
         )
 
@@ -102,22 +119,26 @@ class Stream:
     def add(self, batch: Source, settings: Settings) -> "Stream":
         """The stream after `batch`."""
         self = vars(self).get("_updated", self)
+        if settings.store and self.settings.store:
+            settings = replace(settings, store=self.settings.store.join(settings.store))
         batch = batch.then(partial(_from_row, self.n_rows))
         n_rows, n_waiting = self.n_rows + batch.n_rows, self.n_waiting + batch.n_rows
         if not batch.try_reduce(len, max, None):  # a batch of no weight teaches nothing
             return replace(self, n_rows=n_rows)
         if n_waiting <= limits.SAMPLE_ROWS:
             rows = gather(batch, batch.n_rows)
-            if self._cannot_fail(rows):
+            if self._cannot_fail(rows, settings):
                 return Stream(
                     self.state, settings, n_rows, (*self.waiting, rows), n_waiting
                 )
         if self.waiting:
             batch = join(Rows.join(*self.waiting), batch)
-        return Stream(update(self.state, batch, settings), settings, n_rows)
+        return Stream.settled(update(self.state, batch, settings), settings, n_rows)
 
-    def _cannot_fail(self, rows: Rows) -> bool:
+    def _cannot_fail(self, rows: Rows, settings: Settings) -> bool:
         """Whether `rows` are sure to be accepted; an error must not wait."""
+        if settings.store:  # only a user's function can fail on checked rows
+            return not callable(settings.metric)
         fitted = self.state.fitted
         fitted.model.to_references.block(rows.X, to=slice(1))  # an undefined distance
         return fitted.value_range.surely_holds(rows.X)

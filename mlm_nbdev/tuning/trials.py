@@ -38,8 +38,9 @@ class Table:
 
     @classmethod
     def of(cls, rows: Rows, targets: Targets) -> "Table":
-        if isinstance(targets, Numbers):
-            Y = rows.point_mean((rows.y - rows.y[0]) / targets.spread)
+        if not rows.has_classes:
+            spread = targets.spread if isinstance(targets, Numbers) else 1
+            Y = rows.point_mean((rows.y - rows.y[0]) / spread)
             Y = Y - Y.mean(axis=0)
         else:
             classes, first = np.unique(rows.y, return_index=True)

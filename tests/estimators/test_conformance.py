@@ -1,6 +1,7 @@
 """The estimators behave as scikit-learn expects, and work inside its tools."""
 
 import pickle
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from cases import (
     problem,
     targets,
 )
+from scipy.sparse import issparse
 from sklearn.base import clone, is_regressor
 from sklearn.datasets import load_diabetes, load_wine
 from sklearn.exceptions import InconsistentVersionWarning
@@ -22,6 +24,7 @@ from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier
@@ -34,6 +37,23 @@ GRIDS = {
 }
 
 
+# These pass a matrix that is refused on purpose.
+NO_DISTANCES = {
+    "check_classifiers_one_label_sample_weights": "The matrix is not symmetric.",
+    "check_decision_proba_consistency": "The matrix is not square.",
+    "check_class_weight_classifiers": "The matrix holds similarities.",
+}
+
+
+@dataclass
+class Distance:
+    """A user's function, whose name is the same in every process."""
+
+    def __call__(self, a, b):
+        gap = (a - b).data if issparse(a) else a.astype(float) - b.astype(float)
+        return np.sqrt(np.nansum(gap**2))
+
+
 @parametrize_with_checks(
     [
         *DEFAULTS,
@@ -42,7 +62,15 @@ GRIDS = {
         MLMRegressor(references="maximin", n_references=0.9, n_anchors=None),
         MLMRegressor(alpha=0, metric="seuclidean"),
         ONMLMClassifier(n_neighbors=1, alpha="auto"),
-    ]
+        MLMClassifier(metric="precomputed"),
+        MLMRegressor(metric="precomputed"),
+        MLMClassifier(metric=Distance(), references="maximin", n_references=12),
+        MLMClassifier(metric="nan_euclidean", alpha=1),
+        MLMRegressor(metric="cosine", alpha=0.1),
+    ],
+    expected_failed_checks=lambda model: (
+        NO_DISTANCES if get_tags(model).input_tags.pairwise else {}
+    ),
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from cases import DEFAULTS, METHODS, MLMS, assert_same, each, fitted, outputs, problem
-from scipy import sparse
 from sklearn.base import clone, is_regressor
 from sklearn.exceptions import NotFittedError
 
@@ -22,7 +21,6 @@ BAD_X = {
     "infinity": (lambda X: spoilt(X, -np.inf), "infinity"),
     "text": (lambda X: spoilt(X, "red"), "string"),
     "complex": (lambda X: X + 1j, "Complex"),
-    "sparse": (sparse.csr_array, "[Ss]parse"),
     "one axis": (lambda X: X[:, 0], "2D"),
     "three axes": (lambda X: X[:, :, None], "dim"),
     "no rows": (lambda X: X[:0], "0 sample"),
@@ -72,7 +70,7 @@ def test_bad_targets(model):
     if is_regressor(model):
         faults += [(spoilt(y, "red"), "string"), (np.full(len(y), "red"), "string")]
     else:
-        faults += [(X[:, 0], "continuous"), (np.c_[y, y], "1d array")]
+        faults += [(X[:, 0], "continuous"), (np.c_[y, y], "1d array|0 or 1")]
     for bad, cause in faults:
         with pytest.raises(ValueError, match=cause):
             fitted(model, X, bad)

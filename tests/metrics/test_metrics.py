@@ -13,6 +13,7 @@ BOOLEAN += ("sokalsneath", "yule")
 REAL = ("braycurtis", "canberra", "chebyshev", "cityblock", "correlation", "cosine")
 REAL += ("euclidean", "jensenshannon", "mahalanobis", "minkowski", "seuclidean")
 REAL += ("sqeuclidean",)
+SQUARES = ("cosine", "correlation", "sqeuclidean", "hamming", "russellrao")
 
 
 def rows_for(metric):
@@ -41,6 +42,7 @@ def test_the_fit_is_equation_2_with_scipys_distances(metric, n_references):
         "seuclidean": {"V": X.var(axis=0, ddof=1)},
     }
     D = cdist(X, X[:n_references], metric, **frozen.get(metric, {}))
+    D = np.sqrt(D * (D > 1e-14)) if metric in SQUARES else D
     Delta = cdist(np.eye(3)[y], np.eye(3))
     expected = D @ np.linalg.lstsq(D, Delta, rcond=1e-10)[0]
     np.testing.assert_allclose(
@@ -70,11 +72,11 @@ def test_a_constant_feature_is_not_divided_by_its_spread(model, metric):
 
 @each(MLMS)
 def test_an_undefined_distance_is_an_error(model):
-    X = rows_for("cosine")
+    X = rows_for("jensenshannon")
     y = targets(model, X)
-    model = fitted(clone(model).set_params(metric="cosine"), X, y)
-    X[0] = 0  # has no angle with anything
-    with pytest.raises(ValueError, match="cosine"):
+    model = fitted(clone(model).set_params(metric="jensenshannon"), X, y)
+    X[0] = 0  # is no distribution
+    with pytest.raises(ValueError, match="jensenshannon"):
         model.predict(X)
-    with pytest.raises(ValueError, match="cosine"):
+    with pytest.raises(ValueError, match="jensenshannon"):
         model.fit(X, y)

@@ -10,6 +10,8 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
 
 from mlm_nbdev import (
     MLMClassifier,
@@ -49,6 +51,22 @@ def repeats(rows):
     return numbers(rows % 30)
 
 
+def with_gaps(rows):
+    return np.where(numbers(rows) < 0.2, np.nan, numbers(rows))
+
+
+def words(rows):
+    return csr_array(numbers(rows, 20) * (numbers(rows, 20) > 0.5))
+
+
+def distances(rows):
+    return cdist(numbers(rows), numbers(np.arange(80)))
+
+
+def label_sets(rows):
+    return numbers(rows) > 0.6
+
+
 def amounts(rows):
     return np.maximum(0, numbers(rows)[:, 0] + rows % 3 / 2 - 0.4)
 
@@ -72,6 +90,15 @@ CASES = {
         numbers,
         two_outputs,
     ),
+    "cosine": (MLMClassifier(metric="cosine", n_references=10), numbers, labels),
+    "gaps": (MLMClassifier(metric="nan_euclidean", n_references=10), with_gaps, labels),
+    "sparse": (MLMClassifier(n_references=10), words, labels),
+    "precomputed": (
+        MLMClassifier(metric="precomputed", n_references=10),
+        distances,
+        labels,
+    ),
+    "label_sets": (MLMClassifier(n_references=10), numbers, label_sets),
     "local": (MLMClassifier(metric="euclidean"), numbers, labels),
     "onmlm": (ONMLMClassifier(random_state=np.random.RandomState(0)), numbers, labels),
     "srknn_classifier": (SRKNNClassifier(), numbers, labels),
