@@ -8,7 +8,7 @@ __all__ = ['versions', 'Estimator', 'ClassifierMixin', 'RegressorMixin']
 # %% ../../nbs/07_estimators/08_common.ipynb #a5df6378
 import warnings
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import distributions
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,10 @@ from ..inputs.lazy import for_chunks, is_lazy, task
 @cache
 def versions() -> str:
     """The versions that a pickle depends on."""
-    return f"mlm_nbdev {version('mlm-nbdev')} with scikit-learn {sklearn.__version__}"
+    ours = next(
+        (found.version for found in distributions(name="mlm-nbdev")), "(not installed)"
+    )
+    return f"mlm_nbdev {ours} with scikit-learn {sklearn.__version__}"
 
 
 class Estimator(base.BaseEstimator):
