@@ -48,9 +48,6 @@ def dress_text(page, text, anchors):
 
     text, originals = links.retarget(text, page, rename)
     changes = prose.entry_headings(page, text)
-    for heading in prose.matches(prose.HEADING, text):
-        if heading["id"]:
-            changes[heading["id"]] = f" <!--{heading['id']} -->"
     originals |= {new: old for old, new in changes.items()}
     return prose.replace_all(text, changes), originals
 

@@ -28,10 +28,8 @@ def anchors(page):
     for cell in book.cells(page):
         if cell.cell_type == "markdown":
             for id, text in prose.sections(page, cell).items():
-                starts = prose.matches(prose.HEADING, text) or prose.entries(page, text)
-                for start in starts:
-                    given = (start.groupdict().get("id") or "").strip(" {#}")
-                    found.setdefault(given or slug(start["text"]), id)
+                for title in prose.titles(page, text):
+                    found.setdefault(slug(title["text"]), id)
         elif cell.directives.keys() & EXPORTS:
             found |= {f"source-{n}": cell.id for n in names.definitions(cell.source)}
     return found

@@ -11,7 +11,7 @@ from tools import book, reference
 
 BIBLIOGRAPHY = "bibliography.ipynb"
 FENCED = r"```[\s\S]*?```"
-HEADING = re.compile(FENCED + r"|^#+ (?P<text>.+?)(?P<id> \{#[^}]+\})?$", re.MULTILINE)
+HEADING = re.compile(FENCED + r"|^#+ (?P<text>.+)", re.MULTILINE)
 ENTRY = re.compile(r"^\*\*(?P<text>.+?)\.\*\* ", re.MULTILINE)
 
 
@@ -51,13 +51,16 @@ def written_text(page, cell):
 def sections(page, cell):
     """Cut a cell's text before each heading or entry, and give each piece an id."""
     text = written_text(page, cell) or cell.source
-    starts = [match.start() for match in matches(HEADING, text)]
-    starts += [match.start() for match in entries(page, text)]
-    cuts = sorted({0, *starts, len(text)})
+    cuts = sorted({0, *(title.start() for title in titles(page, text)), len(text)})
     return {
         f"{cell.id}-{start}" if start else cell.id: text[start:end]
         for start, end in pairwise(cuts)
     }
+
+
+def titles(page, text):
+    """The headings and the starts of entries: what a link can lead to."""
+    return matches(HEADING, text) + entries(page, text)
 
 
 def entries(page, text):

@@ -65,7 +65,9 @@ def test_every_page_is_two_links_from_the_overview():
 
 
 def test_no_page_has_markup_that_only_quarto_reads():
-    quarto = re.compile(r"^:::|\]\{[#.]|\{\{<|@(fig|tbl|sec|eq)-", re.MULTILINE)
+    quarto = re.compile(
+        r"^:::|\]\{[#.]| \{[#.].*\}$|\{\{<|@(fig|tbl|sec|eq)-", re.MULTILINE
+    )
     assert not [page for page in book.pages() if quarto.search(text_of(page))]
 
 

@@ -91,7 +91,7 @@ def test_a_chapter_reads_as_on_the_site(page, visit, screenshot):
 @pytest.mark.parametrize(
     ("start", "link", "heading"),
     [
-        ("equations.ipynb", "ℓ1 penalty", "ℓ1"),
+        ("equations.ipynb", "ℓ1 penalty", "Sparse, and solvable"),
         ("09_experiments/07_statistics.ipynb", "Demšar", "Demšar (2006)"),
         ("benchmarks.ipynb", "cost model", "The cost model"),
         ("api.ipynb", "use_style", "use_style"),
