@@ -136,5 +136,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 # %% ../nbs/09_experiments/03_command.ipynb #47bde163
-if __name__ == "__main__":
+# A notebook is `__main__` too, but only `python -m` gives that a spec.
+if __name__ == "__main__" and __spec__:
     sys.exit(main())
