@@ -19,6 +19,7 @@ def small_limits(monkeypatch):
         "OTHER_METRIC_REFERENCES": 200,
         "VALIDATION_POINTS": 400,
         "CLASS_VALIDATION_POINTS": 300,
+        "NEIGHBORHOOD_POINTS": 700,
         "GROUP_POINTS": 10,
         "CHECK_POINTS": 200,
         "PILOT_POINTS": 200,

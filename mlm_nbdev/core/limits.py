@@ -6,7 +6,7 @@
 __all__ = ['SAMPLE_ROWS', 'ALL_REFERENCES', 'PAPERS_REFERENCES', 'OVERALL_REFERENCES', 'CELL_POINTS', 'LOCAL_ROWS',
            'LOCAL_NUMBERS', 'AUTOMATIC_REFERENCES', 'AUTOMATIC_OPERATIONS', 'OTHER_METRIC_REFERENCES',
            'VALIDATION_POINTS', 'CLASS_VALIDATION_POINTS', 'GROUP_POINTS', 'PILOT_POINTS', 'CHECK_POINTS',
-           'FORWARD_CANDIDATES', 'BLOCK_POINTS', 'LARGE_BLOCK_POINTS', 'LEARNING_POINTS']
+           'NEIGHBORHOOD_POINTS', 'FORWARD_CANDIDATES', 'BLOCK_POINTS', 'LARGE_BLOCK_POINTS', 'LEARNING_POINTS']
 
 # %% ../../nbs/12_core/04_limits.ipynb #d0cf10d0
 # Metrics, references and groups are chosen on this many distinct rows. It is four
@@ -49,6 +49,10 @@ GROUP_POINTS = 200
 # checked, on the second number.
 PILOT_POINTS = 2000
 CHECK_POINTS = 400
+
+# Each K that ON-MLM tries costs a fit, so above this many points it tries them on a
+# subset of this size.
+NEIGHBORHOOD_POINTS = 5000
 
 # Forward selection compares this many candidates, or twice the references wanted.
 FORWARD_CANDIDATES = 3000

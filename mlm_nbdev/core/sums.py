@@ -13,6 +13,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from .blocks import Array, Floats, row_blocks
+from .line import OnALine, RunningSums
 from .threads import cores, map_blocks
 
 # %% ../../nbs/12_core/09_sums.ipynb #9e933758
@@ -49,16 +50,20 @@ def accumulate(
     """The sums over some rows, where F is `features(X)` and Δ is `targets(y)`."""
     width, n_targets = features(X[:1]).shape[1], targets(y[:1]).shape[1]
     upper, cross = np.zeros((width, width)), np.zeros((n_targets, width))
+    line = RunningSums(targets.anchors, width) if isinstance(targets, OnALine) else None
     with cores() as n_threads:
         panels = _panels(width, n_threads)
         pairs = [*combinations(panels, 2), *zip(panels, panels, strict=True)]
         # A product needs a few thousand rows to reach its full speed.
         for block in row_blocks(len(X), min(1 + 2 * (width + n_targets) // 3, 1024)):
-            F, Delta = features(X[block]), targets(y[block])
-            if (weight[block] != 1).any():
-                root = np.sqrt(weight[block, None])
-                F, Delta = np.multiply(F, root, out=F), Delta * root
+            F, root = features(X[block]), np.sqrt(weight[block, None])
+            if (root != 1).any():
+                F *= root
             tiles = [(upper[a, b], F[:, a], F[:, b]) for a, b in pairs]
-            tiles += [(cross[:, a], Delta, F[:, a]) for a in panels]
+            if line:
+                line.add(y[block, 0], root[:, 0], F)
+            else:
+                Delta = targets(y[block]) * root
+                tiles += [(cross[:, a], Delta, F[:, a]) for a in panels]
             map_blocks(_add_product, tiles)
-    return Sums(upper.T, cross.T)
+    return Sums(upper.T, (line.products() if line else cross).T)

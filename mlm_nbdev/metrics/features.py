@@ -103,6 +103,11 @@ class LinearFeatures:
         n_features = len(self.centre) if self.L is None else self.L.shape[1]
         return np.array([0, n_features, n_features, n_features])
 
+    def leading(self, count: int) -> "LinearFeatures":
+        """The first `count` of the principal components."""
+        assert self.L is not None
+        return replace(self, L=self.L[:, :count].copy())
+
     @property
     def source(self) -> Indices:
         return np.arange(self.ends[-1])

@@ -6,7 +6,7 @@ r"""What $\Delta_y$ holds for classes and for numbers, how to read an answer fro
 __all__ = ['Targets', 'Classes', 'Numbers', 'Labels']
 
 # %% ../../nbs/02_mlm/04_targets.ipynb #3a8f16d6
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -14,6 +14,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..core.blocks import Array, Floats, Indices
+from ..core.line import MANY_ANCHORS, OnALine
 from ..metrics.metric import pairwise_distances
 from .classes import code_distances, nearest_class
 from .multilateration import locate
@@ -56,7 +57,13 @@ class Numbers:
     def _sets(self) -> list[tuple[Floats, bool, slice, slice]]:
         return list(_lay_out(self.anchors))
 
-    def distances(self, Y: Array) -> Floats:
+    @property
+    def distances(self) -> Callable[[Array], Floats]:
+        T = self.anchors[0]
+        is_long_line = len(self.spread) == 1 and len(T) > MANY_ANCHORS and np.ptp(T)
+        return OnALine(T[:, 0]) if is_long_line else self._by_sets
+
+    def _by_sets(self, Y: Array) -> Floats:
         parts = []
         for T, coincide, outputs, _ in self._sets:
             if coincide:

@@ -15,7 +15,7 @@ from scipy.linalg import blas
 
 from ..core import limits
 from ..core.blocks import Array, Floats, progress
-from ..core.threads import lend_cores
+from ..core.threads import lend_cores, map_blocks
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample, subset
 from ..metrics.metric import Euclidean, Metric
@@ -50,9 +50,7 @@ def rounds(
     while True:
         metric = Euclidean(centre, (stretch.T * scale).T)
         system = distance_regression(sample, rows.points, metric, targets)
-        B, c, _ = PenaltySearch(system, sample, metric, targets)(
-            Grouping(rows), "auto"
-        ).solution
+        B, c, _ = PenaltySearch(system, sample, metric, targets).quickly(Grouping(rows))
         model = Model(metric, rows.points, B, c)
         root = np.sqrt(rows.point_weight[:, None])
         back, G = Euclidean(np.zeros(len(stretch)), stretch), np.zeros(())
@@ -79,7 +77,8 @@ def _held_out_errors(
     label = Grouping(rows).label
     fold = np.random.default_rng(0).permutation(label.max() + 1)[label] % 3
     chains = [rounds(rows[fold != k], targets, centre, scale, mixing) for k in range(3)]
-    for results in zip(*chains, strict=True):
+    while True:
+        results = map_blocks(lambda chain: next(chain), chains)
         errors = np.empty(len(rows))
         for k, (model, _) in enumerate(results):
             test = rows[fold == k]
@@ -134,8 +133,11 @@ def learn_linear_map(sample: Rows, targets: Targets, label: str | None) -> Learn
         targets = Numbers(np.hsplit(rows.y[:1], rows.y.shape[1]), targets.spread)
     start, mixing, number = scale, False, 0
     unseen: list[tuple[Metric, Array]] = []
-    if len(np.unique(rows.group)) >= 12:
-        start, mixing, number, unseen = _contest(rows, targets, centre, scale, label)
+    # If other rows can calibrate, the contest only picks a recipe, and needs fewer.
+    plenty = len(sample) - len(rows) >= len(rows) // 2
+    some = subset(rows, limits.LEARNING_POINTS // 2) if plenty else rows
+    if len(np.unique(some.group)) >= 12:
+        start, mixing, number, unseen = _contest(some, targets, centre, scale, label)
     model, usage = next(
         islice(rounds(rows, targets, centre, start, mixing), number, None)
     )

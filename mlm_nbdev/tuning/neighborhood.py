@@ -22,6 +22,7 @@ from ..references.opposite import algorithm_one
 from ..references.rescue import opponent_search
 from .groups import grouped
 from .search import PenaltySearch
+from .subsets import patches
 from .validation import Grouping
 
 # %% ../../nbs/06_tuning/13_neighborhood.ipynb #236b0269
@@ -64,12 +65,21 @@ class OppositeSelector:
     n_neighbors: int | str
     alpha: float | str
     label: str | None = None
+    n_neighbors_: int = 0
 
     def __call__(
         self, rows: Rows, targets: Targets, metric: Metric, count: int
     ) -> Indices:
         automatic = isinstance(self.n_neighbors, str)
         ks = range(1, LARGEST_K + 1) if automatic else [int(self.n_neighbors)]
+        if (
+            automatic
+            and rows.n_points > limits.NEIGHBORHOOD_POINTS
+            and not fills_a_grid(rows)
+        ):
+            pilot = rows[patches(rows, metric, limits.NEIGHBORHOOD_POINTS)]
+            self(pilot, targets, metric, count * pilot.n_points // rows.n_points or 1)
+            automatic, ks = False, [max(1, self.n_neighbors_)]
         search, points = opponent_search(rows.X, rows.y, ks[-1], metric), {}
         for k in ks:
             found = algorithm_one(search, k)

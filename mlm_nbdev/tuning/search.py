@@ -136,6 +136,35 @@ class PenaltySearch:
             solution = estimate_coefficients(self.system, penalty / share)
         return Tuned(penalty / share, solution, left_out)
 
+    def quickly(self, grouping: Grouping) -> Solution:
+        """The fit under a penalty from a small pilot, for a model that is only a step."""
+        system, size = self.system, limits.BLOCK_POINTS
+        if len(system.D.R) <= 2 * size:
+            return self(grouping, "auto").solution
+        start = starting_penalty(system, grouping, self.metric)
+        loss = self._loss(system, grouping, size)
+        return estimate_coefficients(
+            system, start * 10 ** descend(lambda e: loss(start * 10**e))
+        )
+
+    def _loss(
+        self, system: System, grouping: Grouping, size: int
+    ) -> Callable[[float], float]:
+        """The left-out loss of a penalty for `system`, on a pilot of `size` points."""
+        pilot = grouping[patches(grouping.rows, self.metric, size)]
+        small = system_of(pilot.rows, system, self.metric, self.targets)
+        leave_out = LeaveOut(small, Validation(pilot, self.targets))
+        return self._cached_loss(leave_out, system.D.typical / small.D.typical)
+
+    def _cached_loss(
+        self, leave_out: Trier, unit: float = 1
+    ) -> Callable[[float], float]:
+        return cache(
+            lambda alpha: (
+                leave_out(unit * alpha, 1)[1].loss(self.targets) + NEGLIGIBLE_LOSS
+            )
+        )
+
     def _walk(
         self,
         system: System,
@@ -143,19 +172,15 @@ class PenaltySearch:
         leave_out: Trier,
         strength: float | None,
     ) -> float:
-        start, unit = starting_penalty(system, grouping, self.metric), 1.0
+        start = starting_penalty(system, grouping, self.metric)
         square = isinstance(system, SquareSystem)
         size = limits.CHECK_POINTS if strength else limits.PILOT_POINTS
-        if piloted := square and len(system.D.R) > 1.5 * size:
-            pilot = grouping[patches(grouping.rows, self.metric, size)]
-            small = system_of(pilot.rows, system, self.metric, self.targets)
-            leave_out = LeaveOut(small, Validation(pilot, self.targets))
-            unit = system.D.typical / small.D.typical
-
-        @cache
-        def loss(alpha: float) -> float:
-            return leave_out(unit * alpha, 1)[1].loss(self.targets) + NEGLIGIBLE_LOSS
-
+        piloted = square and len(system.D.R) > 1.5 * size
+        loss = (
+            self._loss(system, grouping, size)
+            if piloted
+            else self._cached_loss(leave_out)
+        )
         learned = (strength or 0) / system.D.typical
         if learned and piloted and not loss(start) < CLEARLY_BETTER * loss(learned):
             return learned

@@ -18,6 +18,7 @@ from ..inputs.rows import Rows
 from ..inputs.sample import subset
 from ..metrics.clusters import are_crowded
 from mlm_nbdev.metrics.features import (
+    MOST_COMPONENTS,
     Features,
     TableFeatures,
     plain_features,
@@ -62,6 +63,8 @@ def candidates(X: Floats, own: TableFeatures) -> list[tuple[Features, bool]]:
         principal, shares = principal_features(X)
         if shares[: X.shape[1] // 3].sum() > CONCENTRATED:
             found.append((principal, False))
+            if len(shares) > MOST_COMPONENTS // 2:  # the later ones may be noise
+                found.append((principal.leading(MOST_COMPONENTS // 2), False))
     return found
 
 # %% ../../nbs/06_tuning/10_table.ipynb #0d736470

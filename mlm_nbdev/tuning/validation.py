@@ -91,10 +91,10 @@ class Validation:
 
     def __init__(self, grouping: Grouping, targets: Targets, size: int = 0) -> None:
         rows = grouping.rows
+        # Each left-out point costs a row of Δ, which many anchors make long.
+        fewer = rows.has_classes or len(targets.units) > limits.CLASS_VALIDATION_POINTS
         size = size or (
-            limits.CLASS_VALIDATION_POINTS
-            if rows.has_classes
-            else limits.VALIDATION_POINTS
+            limits.CLASS_VALIDATION_POINTS if fewer else limits.VALIDATION_POINTS
         )
         chance = _draw_groups(grouping, size)
         cases = np.flatnonzero(chance)

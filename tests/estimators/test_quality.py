@@ -70,3 +70,14 @@ def test_clusters_far_apart_are_each_resolved():
     y = X[:, 0] * X[:, 1] > 0
     X[:, 2] = 1e6 * (X[:, 2] > 0)
     assert MLMClassifier().fit(X[:600], y[:600]).score(X[600:], y[600:]) > 0.93
+
+
+def test_hundreds_of_anchors_on_a_line_give_equation_two():
+    rng = np.random.default_rng(0)
+    X, weight = rng.random((400, 5)), rng.random(400)
+    y = 1e6 + X.sum(axis=1).round(2)
+    model = MLMRegressor(alpha=0, n_anchors=None, references=np.arange(250))
+    model.fit(X, y, sample_weight=weight)
+    D, root = np.linalg.norm(X[:, None] - X[:250], axis=2), np.sqrt(weight[:, None])
+    B = np.linalg.lstsq(root * D, root * abs(y[:, None] - model.anchors_.T))[0]
+    np.testing.assert_allclose(model.predict_distances(X), D @ B, atol=1e-7)
