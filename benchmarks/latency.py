@@ -32,6 +32,7 @@ def one_row(cases=CASES):
             X, X_test = (pd.DataFrame(A).add_prefix("x") for A in (X, X_test))
         models = {
             "MLM": MLMClassifier(random_state=0).fit(X, y),
+            "MLM, Euclidean": MLMClassifier(metric="euclidean").fit(X, y),
             "ON-MLM": ONMLMClassifier(random_state=0).fit(X, y),
             "SVC": SVC().fit(X, y),
         }

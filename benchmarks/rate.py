@@ -51,7 +51,7 @@ def shares(rows=100_000, references=2000, square=8000):
             (rows, references, "auto"),
         ):
             chosen = "all" if M == N else np.arange(M)
-            model = MLMClassifier(references=chosen, alpha=alpha, random_state=0)
+            model = MLMClassifier(references=chosen, alpha=alpha, metric="euclidean")
             seconds = best_time(model.fit, X[:N], y[:N], budget=2)
             yield share("fit", alpha, X[:N], M, fit_operations, seconds)
         seconds = best_time(model.predict, X)

@@ -10,7 +10,8 @@ from benchmarks.measure import save, timed
 from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier
 
 FEATURES = 16
-FIXED = {"references": "random", "n_references": 1000}
+MOST_QUERIES = 200_000
+FIXED = {"references": "random", "n_references": 1000, "metric": "euclidean"}
 MODELS = {
     "classifier, 1,000 references": MLMClassifier(**FIXED),
     "regressor, 1,000 references": MLMRegressor(**FIXED),
@@ -21,17 +22,19 @@ MODELS = {
 
 
 def run(name, rows):
-    """Fit and predict `rows` rows; the peak counts the data and the interpreter."""
+    """Fit `rows` rows and predict; the peak counts the data and the interpreter."""
     model = MODELS[name].set_params(random_state=0)
     outputs = 2 if isinstance(model, MLMRegressor) else 1
     train, test = synthetic(rows, FEATURES), synthetic(10_000, FEATURES, seed=1)
+    model.fit(test[0][:300], test[outputs][:300])  # loads the compiled code
     _, fit_seconds = timed(model.fit, train[0], train[outputs])
-    _, predict_seconds = timed(model.predict, train[0])
+    _, predict_seconds = timed(model.predict, train[0][:MOST_QUERIES])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "model": name,
         "rows": rows,
         "features": FEATURES,
+        "queries": min(rows, MOST_QUERIES),
         "references": len(model.reference_indices_),
         "fit_seconds": fit_seconds,
         "predict_seconds": predict_seconds,
@@ -40,7 +43,7 @@ def run(name, rows):
     }
 
 
-def curves(sizes=(1000, 10_000, 100_000, 1_000_000)):
+def curves(sizes=(5000, 10_000, 50_000, 100_000, 500_000, 1_000_000)):
     # A process started straight from this one would inherit its peak.
     context = multiprocessing.get_context("forkserver")
     for name in MODELS:

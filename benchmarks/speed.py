@@ -2,6 +2,7 @@
 
 import numpy as np
 import skmlm
+from scipy.linalg.lapack import dpotrf
 from sklearn.metrics import accuracy_score, r2_score
 
 from benchmarks import data
@@ -31,6 +32,15 @@ def classifiers(kind, rows):
     return ours, skmlm.NN_MLM(rp_number=REFERENCES)
 
 
+def bound(n_rows, n_references):
+    """The time of the one step that no exact solver of MLM Eq. 2 can leave out."""
+    D = np.random.default_rng(0).random((n_rows, n_references))
+    if n_rows > n_references:
+        return best_time(np.matmul, D.T, D)
+    np.fill_diagonal(D, n_rows)
+    return best_time(dpotrf, D.T, clean=False)
+
+
 def race(ours, peer, peer_predict, score, X, X_test, y, y_test):
     """Time both sides by the same rule, and show that they did the same job."""
     row = {"rows": len(X), "queries": len(X_test)}
@@ -42,6 +52,7 @@ def race(ours, peer, peer_predict, score, X, X_test, y, y_test):
         row[f"{side}predict_seconds"] = min(seconds, best_time(predict, X_test))
         row[f"{side}score"] = score(y_test, predicted)
     row["references"] = len(ours.reference_indices_)
+    row["bound_seconds"] = bound(len(X), row["references"])
     row["peer_references"] = len(peer.rp_X)
     return row
 

@@ -15,6 +15,8 @@ from mlm_nbdev import (
     MLMRegressor,
     ONMLMClassifier,
     SRKNNClassifier,
+    SRKNNRegressor,
+    loo_predict,
     multilaterate,
     opposite_neighborhood,
     self_representation,
@@ -23,7 +25,7 @@ from mlm_nbdev import (
 ROWS = (200, 5000, 50_000)
 FEATURES = (2, 20, 500)
 QUERIES = 1000
-METHODS = ("predict", "predict_proba", "predict_interval")
+METHODS = ("predict", "predict_proba", "predict_interval", "novelty", "kneighbors")
 CONTAINERS = {"array": np.asarray, "pandas": pd.DataFrame, "polars": pl.DataFrame}
 
 
@@ -36,8 +38,11 @@ MODELS = {
     "MLMRegressor": MLMRegressor(random_state=0),
     "ONMLMClassifier": ONMLMClassifier(random_state=0),
     "SRKNNClassifier": SRKNNClassifier(),
+    "SRKNNRegressor": SRKNNRegressor(),
     **{
-        f"references={selector}": mlm(references=selector, n_references=100)
+        f"references={selector}": mlm(
+            references=selector, n_references=100, metric="euclidean"
+        )
         for selector in ("random", "maximin", "kmeans", "forward")
     },
     "metric=learned": mlm(metric="learned"),
@@ -46,6 +51,8 @@ MODELS = {
 # The slowest jobs are left out where rows × features passes their limit.
 LIMITS = {
     "SRKNNClassifier": 1_000_000,
+    "SRKNNRegressor": 1_000_000,
+    "loo_predict": 1_000_000,
     "self_representation": 1_000_000,
     "opposite_neighborhood": 2_500_000,
     "metric=learned": 2_500_000,
@@ -75,6 +82,7 @@ def jobs(X, labels, target):
         (opposite_neighborhood, X, labels, 3),
         (multilaterate, anchors, 1.1 * cdist(X, anchors)),
         (self_representation, X, rho),
+        (loo_predict, mlm(), X, labels),
     ):
         yield function.__name__, "array", [("call", function, *arguments)]
 

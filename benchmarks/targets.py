@@ -22,11 +22,87 @@ def by_set(table, task, value, columns="method"):
     return table[table.task == task].pivot_table(value, "set", columns).dropna()
 
 
+def over_catboost(table, value):
+    """The MLM's `value` over CatBoost's, for each task and set."""
+    means = table.pivot_table(value, ["task", "set"], "method")
+    return means.MLM / means.CatBoost
+
+
+def tables():
+    table = read("tables")
+    loss = over_catboost(table, "loss")
+    yield "RMSE over CatBoost's", gmean(loss.regression), "≤", 0.88
+    yield "Log loss over CatBoost's", gmean(loss.classification), "≤", 0.92
+    yield "Loss over CatBoost's, worst table", loss.max(), "≤", 1.03
+    yield (
+        "Fit time over CatBoost's",
+        gmean(over_catboost(table, "fit_seconds")),
+        "≤",
+        1 / 3,
+    )
+    yield (
+        "One-row time over CatBoost's",
+        gmean(over_catboost(table, "one_row_seconds")),
+        "≤",
+        1,
+    )
+    costs = read("table_costs")
+    yield "First call: seconds to compile", costs.first_call_seconds.max(), "<", 3
+    yield "2,000 rows of 200 columns: peak memory (MiB)", costs.peak_mib.max(), "<", 500
+
+
+def large_tables():
+    table = read("large_tables")
+    loss = over_catboost(table, "loss")
+    yield "Loss over CatBoost's", gmean(loss), "≤", 0.88
+    yield "Loss over CatBoost's, worst table", loss.max(), "≤", 1.02
+    yield (
+        "Fit time over CatBoost's",
+        gmean(over_catboost(table, "fit_seconds")),
+        "≤",
+        0.5,
+    )
+    letter = table.query("set == 'letter' and method == 'MLM'")
+    yield "Letter: accuracy (%)", 100 * letter.accuracy.item(), "≥", 97.8
+
+
+def intervals():
+    table = read("intervals")
+    score, ours = (
+        table.pivot_table("score", "set", "method"),
+        table[table.method == "MLM"],
+    )
+    yield "Interval score over MAPIE's", gmean(score.MLM / score.MAPIE), "≤", 0.7
+    coverage = 100 * ours.groupby("set").coverage.mean()
+    yield "Coverage (%), lowest table", coverage.min(), "≥", 88
+    yield "Coverage (%), highest table", coverage.max(), "≤", 93
+    yield "Coverage of the worst fifth (%)", 100 * ours.worst_fifth.mean(), "≥", 85
+    added = ours.calibration_seconds / (ours.fit_seconds - ours.calibration_seconds)
+    yield "Time added to the fit, worst", added.max(), "≤", 1 / 3
+
+
+def other_inputs():
+    scores = read("other_inputs").pivot_table("score", ["task", "set"], "method")
+    for (task, name), row in scores.iterrows():
+        yield (
+            f"{name} ({task}), against the best peer",
+            row.MLM,
+            "≥",
+            row.drop("MLM").max(),
+        )
+    yield (
+        "Sparse text: MiB allocated",
+        read("sparse_costs").allocated_mib.item(),
+        "<",
+        1024,
+    )
+
+
 def classification():
     table = read("accuracy", "peers")
     points = 100 * by_set(table, "classification", "score")
     mean = points.mean()
-    yield f"Accuracy (%), against the {SVM}'s less 0.3", mean.MLM, "≥", mean[SVM] - 0.3
+    yield f"Accuracy (%), against the {SVM}'s plus 0.5", mean.MLM, "≥", mean[SVM] + 0.5
     for peer in TREES:
         yield f"Accuracy (%), against {peer}", mean.MLM, ">", mean[peer]
     seconds = by_set(table, "classification", "fit_seconds")
@@ -57,7 +133,7 @@ def regression():
     table = read("accuracy", "peers")
     scores = by_set(table, "regression", "score")
     mean = scores.mean()
-    yield f"R², against the {SVM}", mean.MLM, "≥", mean[SVM]
+    yield "R², against the best peer", mean.MLM, ">", mean[[SVM, *TREES]].max()
     for peer in (SVM, *TREES):
         yield f"Learned metric: R², against {peer}", mean[LEARNED], ">", mean[peer]
     useless = scores.loc["friedman1"]
@@ -85,7 +161,11 @@ def speed():
     for task, bound in (("classification", 5), ("regression", 100)):
         faster = gmean(races.predict[races.task == task])
         yield f"Predict, {task}: times faster than scikit-mlm", faster, "≥", bound
-    rate = read("rate")
+    for case, bound in (("default anchors", 4), ("every anchor", 2.5)):
+        faster = races.fit[races.case == case].item()
+        yield f"Fit, regression with {case}: times faster", faster, "≥", bound
+    # With few features a prediction is square roots, and no matrix product.
+    rate = read("rate").query("work == 'fit' or features > 100")
     shares = (100 * rate.gflops / rate.product_gflops).groupby(rate.work)
     for work, share in shares:
         yield f"Large {work}: % of the product's rate, mean", share.mean(), "≥", 60
@@ -98,12 +178,19 @@ def speed():
 
 def scale():
     runs = read("scale")
-    runs = runs[runs.model.str.contains("1,000 references")]
-    runs = runs.assign(seconds=runs.fit_seconds + runs.predict_seconds)
-    seconds = runs.pivot_table("seconds", "model", "rows")
-    growth = (seconds[1_000_000] / seconds[100_000]).max()
+    seconds, scores = (
+        runs.pivot_table(v, "model", "rows") for v in ("fit_seconds", "score")
+    )
+    sizes = [rows for rows in seconds if 10 * rows in seconds]
+    growth = max((seconds[10 * rows] / seconds[rows]).max() for rows in sizes)
+    defaults = scores.loc[["classifier, defaults", "regressor, defaults"]]
+    gain = min((defaults[10 * rows] - defaults[rows]).min() for rows in sizes)
+    yield "Ten times the rows: least gain in the defaults' score", gain, "≥", 0
+    local = runs[runs.model.isin(defaults.index)]
+    rate = (local.queries / local.predict_seconds).min()
+    yield "Default models: rows predicted a second, worst", rate, "≥", 200_000
     yield "A million rows: peak memory (MiB)", runs.peak_mib.max(), "<", 1024
-    yield "A million rows: time over that of 100,000", growth, "≤", 12
+    yield "Ten times the rows: times the seconds to fit, worst", growth, "≤", 12
 
 
 def srknn():
@@ -113,6 +200,8 @@ def srknn():
     scores = read("srknn_accuracy").query("group == 'benchmark'")
     gain = 100 * (scores["SR-kNN"] - scores["tuned kNN"]).mean()
     yield "SR-kNN: points above tuned kNN", gain, "≥", 1
+    r2 = read("srknn_regression").mean(numeric_only=True)
+    yield "SR-kNN: R², against tuned kNN", r2["SR-kNN"], ">", r2["tuned kNN"]
     batches = read("srknn_predict").query("queries > 1")
     slower = gmean(batches.seconds / batches.knn_5_seconds)
     yield "SR-kNN predict: time over 5-NN's, geometric mean", slower, "≤", 1.5
@@ -120,12 +209,25 @@ def srknn():
     yield "SR-kNN on 50,000 rows: peak memory (MiB)", peak, "<", 1024
 
 
+GROUPS = (
+    tables,
+    large_tables,
+    intervals,
+    other_inputs,
+    classification,
+    regression,
+    speed,
+    scale,
+    srknn,
+)
+
+
 def report():
     """Print the comparison, and write it to results/targets.csv."""
     table = pd.DataFrame(
         [
             (group.__name__, what, value, rule, bound, RULES[rule](value, bound))
-            for group in (classification, regression, speed, scale, srknn)
+            for group in GROUPS
             for what, value, rule, bound in group()
         ],
         columns=["group", "figure", "measured", "rule", "target", "met"],
