@@ -48,9 +48,8 @@ def read_objects(estimator: Any, X: Any, reset: bool) -> Any:
         return read_sparse(estimator, X, reset)
     if isinstance(X, str | bytes):
         raise ValueError("X must be a sequence of rows, and not one string.")
-    if isinstance(
-        X, list | tuple
-    ):  # whose items may differ in length from call to call
+    is_list = isinstance(X, list | tuple)
+    if is_list:  # whose items may differ in length from call to call
         items = np.fromiter(X, object, len(X))
         lengths = {
             len(x) if isinstance(x, list | tuple | np.ndarray) else -1 for x in X
@@ -63,7 +62,7 @@ def read_objects(estimator: Any, X: Any, reset: bool) -> Any:
     rows = check_array(
         rows, dtype=None, ensure_all_finite=False, allow_nd=True, estimator=estimator
     )
-    if reset or hasattr(X, "columns"):
+    if reset or not is_list:
         validate_data(
             estimator,
             X if hasattr(X, "columns") else rows,

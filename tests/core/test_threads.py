@@ -125,8 +125,9 @@ def test_a_second_fit_takes_one_thread_and_may_finish_last(kind, loaded):
     with another_thread_fitting():
         assert second.__enter__() == 1
         during = blas.num_threads
+    alone = blas.num_threads
     second.__exit__(None, None, None)
-    assert (during, blas.num_threads) == (1, 4)
+    assert (during, alone, blas.num_threads) == (1, 1, 4)
 
 
 def test_a_blas_that_ignores_the_limit_keeps_the_cores(loaded):

@@ -95,8 +95,11 @@ def test_near_the_best_simple_peer(model, family, n_rows, small_limits):
     slack = 4 * np.sqrt(0.1 / min(n_rows, 300))
     if regression:
         low, high = model.predict_interval(X_new).T
-        assert 0.9 - slack < np.mean((low <= y_new) & (y_new <= high)) < 0.9 + slack
+        # Many targets may lie on an end, as zeros do.
+        assert np.mean((low <= y_new) & (y_new <= high)) > 0.9 - slack
+        assert np.mean((low < y_new) & (y_new < high)) < 0.9 + slack
     else:
+        slack *= np.sqrt(max(1, score * (1 - score) / 0.1))  # a share nearer a half
         assert model.predict_proba(X_new).max(axis=1).mean() == pytest.approx(
             score, abs=slack
         )
