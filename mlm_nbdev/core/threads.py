@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['Block', 'WORTH_LENDING', 'cores', 'lend_cores', 'map_blocks', 'for_each_block']
 
-# %% ../../nbs/12_core/02_threads.ipynb #ce67dffc
+# %% ../../nbs/12_core/02_threads.ipynb #9d6f1ee4
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
@@ -46,54 +45,31 @@ def _allowed_threads() -> int:
             counts.append(int(outermost))
     return min([cpu_count(), *counts, *_counts(_openmp())])
 
-# %% ../../nbs/12_core/02_threads.ipynb #9609d11b
-@dataclass(eq=False)
-class _Limit:
-    count: int
-    thread: int
-    changed: bool = False
-    undo: ExitStack = field(default_factory=ExitStack)
-
-
+# %% ../../nbs/12_core/02_threads.ipynb #a5524086
 class _Team(threading.local):
     size, pool = 1, ThreadPoolExecutor(1)  # until this thread takes the cores
 
 
 _team, _taken, _changing = _Team(), threading.Lock(), threading.Lock()
-_open_limits: list[_Limit] = []
+_open_limits: list[ExitStack] = []
 
 
 @contextmanager
 def _limit_blas(count: int) -> Iterator[None]:
-    mine = _Limit(count, threading.get_ident())
+    undo = ExitStack()
     try:
         with _changing:
-            _open_limits.append(mine)
             libraries = _blas().lib_controllers
             if paths := [lib.filepath for lib in libraries if lib.num_threads != count]:
-                mine.undo.enter_context(
-                    _blas().select(filepath=paths).limit(limits=count)
-                )
-                mine.changed = True
+                undo.enter_context(_blas().select(filepath=paths).limit(limits=count))
+                _open_limits.append(undo)
+                undo.callback(_open_limits.remove, undo)
         yield
     finally:
         with _changing:
-            _close(mine)
+            undo.close()
 
-
-def _close(limit: _Limit) -> None:
-    """Undo a limit, or leave that to a thread that found it in place and still needs it."""
-    if limit in _open_limits:  # unless a fork has closed it
-        _open_limits.remove(limit)
-    changers = {other.thread for other in _open_limits if other.changed}
-    changers.add(limit.thread)
-    heirs = [other for other in _open_limits if other.thread not in changers]
-    if limit.changed and limit.count == 1 and heirs:
-        heirs[0].undo, heirs[0].changed = limit.undo, True
-    else:
-        limit.undo.close()
-
-
+# %% ../../nbs/12_core/02_threads.ipynb #f1ff5748
 @contextmanager
 def cores() -> Iterator[int]:
     """Hold BLAS to one thread, and yield how many threads we may run instead."""
@@ -124,12 +100,12 @@ def lend_cores(operations: float) -> AbstractContextManager[object]:
         return _limit_blas(_team.size)
     return nullcontext()
 
-# %% ../../nbs/12_core/02_threads.ipynb #029d4ec3
+# %% ../../nbs/12_core/02_threads.ipynb #a6356ad7
 def _after_fork() -> None:
     global _team, _taken, _changing
     _team, _taken, _changing = _Team(), threading.Lock(), threading.Lock()
-    while _open_limits:
-        _open_limits.pop().undo.close()
+    for undo in _open_limits[::-1]:
+        undo.close()
 
 
 if hasattr(os, "register_at_fork"):  # Windows cannot fork

@@ -42,7 +42,8 @@ def test_threads_change_only_the_rounding(model):
 
 def test_fits_side_by_side_and_failed_fits_restore_the_limit():
     def fit(_):
-        return MLMClassifier(references=np.arange(300)).fit(X, y).predict_distances(X)
+        model = MLMClassifier(references=np.arange(300), metric="euclidean")
+        return model.fit(X, y).predict_distances(X)
 
     with threadpool_limits(2), ThreadPoolExecutor(3) as pool:
         before = blas_threads()
@@ -125,9 +126,8 @@ def test_a_second_fit_takes_one_thread_and_may_finish_last(kind, loaded):
     with another_thread_fitting():
         assert second.__enter__() == 1
         during = blas.num_threads
-    alone = blas.num_threads
     second.__exit__(None, None, None)
-    assert (during, alone, blas.num_threads) == (1, 1, 4)
+    assert (during, blas.num_threads) == (1, 4)
 
 
 def test_a_blas_that_ignores_the_limit_keeps_the_cores(loaded):
