@@ -8,13 +8,13 @@ INSTALL ?= "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 # The notebooks to rerun: a file or a folder.
 NB ?= nbs
 
-.PHONY: run test lowest tutorials lab export refresh docs browse bench
+.PHONY: run test slow lowest tutorials lab export refresh docs browse bench
 
 # Compare the paper's methods on its data. Options go in ARGS.
 run: $(VENV)/.run
 	"$(BIN)/python" -m mlm_nbdev $(ARGS)
 
-test export docs: $(VENV)/.dev
+test slow export docs: $(VENV)/.dev
 	"$(BIN)/python" -m tools $@
 
 lowest tutorials lab browse: $(VENV)/.dev

@@ -16,8 +16,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 # One process per core is faster than threads on so many small problems.
 SERIAL = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+PARALLEL = "-q", "-n", "auto", "--dist", "worksteal"
 KATEX = "katex@0.16.47"
-# What leans on other libraries most, and runs in under a minute.
+# What leans on other libraries most.
 LOWEST_TESTS = [
     *("tests/inputs", "tests/estimators/test_conformance.py"),
     *("tests/core/test_threads.py", "tests/datasets", "tests/experiments"),
@@ -44,7 +45,12 @@ def test():
     call("ruff", "check")
     call("mypy")
     call("nbdev-test", **SERIAL)
-    call("pytest", "-q", "-n", "auto", "--dist", "worksteal", **SERIAL)
+    call("pytest", *PARALLEL, "-m", "not slow", **SERIAL)
+
+
+def slow():
+    """Run the tests that `test` leaves out: clusters, memory and the largest data."""
+    call("pytest", *PARALLEL, "-m", "slow", **SERIAL)
 
 
 def lowest(*tests):
@@ -58,11 +64,7 @@ def lowest(*tests):
     pytest = Path(venv, "Scripts" if os.name == "nt" else "bin", "pytest")
     # Old libraries call what their newer dependencies have deprecated.
     options = (
-        "-q",
-        "-n",
-        "auto",
-        "--dist",
-        "worksteal",
+        *PARALLEL,
         "-W",
         "ignore::DeprecationWarning",
         "-W",
@@ -134,7 +136,18 @@ def bench(*names):
 
 TASKS = {
     task.__name__: task
-    for task in (test, lowest, tutorials, lab, export, refresh, docs, browse, bench)
+    for task in (
+        test,
+        slow,
+        lowest,
+        tutorials,
+        lab,
+        export,
+        refresh,
+        docs,
+        browse,
+        bench,
+    )
 }
 
 

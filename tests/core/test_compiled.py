@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 KERNELS = """
 import sys
 from mlm_nbdev.core.compiled import compiled

@@ -43,6 +43,15 @@ NO_DISTANCES = {
     "check_decision_proba_consistency": "The matrix is not square.",
     "check_class_weight_classifiers": "The matrix holds similarities.",
 }
+# scikit-learn 1.6 runs this one even where the tags rule out sparse rows.
+NO_SPARSE_ROWS = {"check_sample_weight_equivalence_on_sparse_data": "Dense rows only."}
+
+
+def refused_checks(model):
+    takes = get_tags(model).input_tags
+    return (NO_DISTANCES if takes.pairwise else {}) | (
+        {} if takes.sparse else NO_SPARSE_ROWS
+    )
 
 
 @dataclass
@@ -68,9 +77,7 @@ class Distance:
         MLMClassifier(metric="nan_euclidean", alpha=1),
         MLMRegressor(metric="cosine", alpha=0.1),
     ],
-    expected_failed_checks=lambda model: (
-        NO_DISTANCES if get_tags(model).input_tags.pairwise else {}
-    ),
+    expected_failed_checks=refused_checks,
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

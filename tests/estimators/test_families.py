@@ -79,7 +79,9 @@ def peers(regression):
 @pytest.mark.parametrize("family", FAMILIES)
 # Under the lowered limits these lie on both sides of the pilot, of the last size at
 # which every row is a reference, and of the sample.
-@pytest.mark.parametrize("n_rows", [280, 450, 900, 1500])
+@pytest.mark.parametrize(
+    "n_rows", [280, 450, 900, pytest.param(1500, marks=pytest.mark.slow)]
+)
 def test_near_the_best_simple_peer(model, family, n_rows, small_limits):
     X, y = family(np.random.default_rng(n_rows), n_rows + N_QUERIES)
     regression = is_regressor(model)

@@ -12,6 +12,8 @@ from cases import each, fitted, targets
 
 from mlm_nbdev import MLMClassifier, MLMRegressor
 
+pytestmark = pytest.mark.slow
+
 SETUP = """
 import sys
 import numpy as np

@@ -25,6 +25,8 @@ from sklearn.base import clone, is_regressor
 
 from mlm_nbdev import MLMClassifier, MLMRegressor
 
+pytestmark = pytest.mark.slow
+
 CHUNKS = (0, 70, 1, 0, 129, 40, 0)
 SETTINGS = [
     *MLMS,
