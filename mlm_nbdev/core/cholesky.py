@@ -49,9 +49,8 @@ HALVED_FROM, HALVED_UP_TO = 80, 640
 def invert_lower(L: Array) -> Array:
     """Overwrite `L` with the inverse of its lower triangle."""
     if not HALVED_FROM < len(L) <= HALVED_UP_TO:
-        L[:] = lapack.get_lapack_funcs("trtri", (L,))(L, lower=True, overwrite_c=True)[
-            0
-        ]
+        invert = lapack.get_lapack_funcs("trtri", (L,))
+        L[:] = invert(L, lower=True, overwrite_c=True)[0]
         np.copyto(L.T, 0, where=np.tri(len(L), k=-1, dtype=bool))
         return L
     top, bottom = np.s_[: len(L) // 2, len(L) // 2 :]

@@ -76,9 +76,8 @@ class DistancesTo:
             keys[rows] = np.sort(packed[:, :k], axis=1)
 
         for_each_block(fill, len(prepared), self.width)
-        return (keys >> 32).astype(np.int32).view(np.float32).astype(float), keys & (
-            2**32 - 1
-        )
+        distances = (keys >> 32).astype(np.int32).view(np.float32)
+        return distances.astype(float), keys & (2**32 - 1)
 
     @cached_property
     def typical(self) -> float:

@@ -38,9 +38,9 @@ def _secular_solution(b: Floats, gaps: Floats, c: Floats) -> Floats:
 
 
 def solve_shifted(A: Floats, b: Floats, offset: Floats) -> Floats:
-    """For each row of `b`, the y with (A + sI)y = b and s = ‖y‖² + `offset`.
+    """For each row of `b`, the y with (A + κI)y = b and κ = ‖y‖² + `offset`.
 
-    Of several, it is the one for which A + sI has no negative eigenvalue.
+    Of several, it is the one for which A + κI has no negative eigenvalue.
     """
     values, axes = np.linalg.eigh(A) if len(A) > 1 else (A[0], np.ones((1, 1)))
     # Each query gets its own unit of area, in which nothing is much above one.

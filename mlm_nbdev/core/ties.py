@@ -36,9 +36,7 @@ def break_ties(
         return predicted
     rows = np.flatnonzero(tied.sum(axis=1) > 1)
     say = 1 - 1e-6 * distinct_rows(D.R)[1] / len(D.R)
-    soft = 1e-3 * (
-        typical or D.typical
-    )  # so that a query on a reference divides by no zero
+    soft = 1e-3 * (typical or D.typical)  # a query may lie on a reference
     for block in row_blocks(len(rows), D.width):
         some = rows[block]
         votes = (say * (soft / (abs(D(X[some])) + soft)) ** 8) @ shares

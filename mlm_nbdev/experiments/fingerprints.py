@@ -127,9 +127,7 @@ def _parts(value: Any) -> list[Any]:
             return [table.shape, np.array(table.coords, dtype=np.int64), table.data]
         case _ if type(value).__module__ == "polars.dataframe.frame":
             return [(part.name, str(part.dtype), part.to_list()) for part in value]
-        case _ if hasattr(
-            value, "__wrapped__"
-        ):  # such as a cached or compiled function
+        case _ if hasattr(value, "__wrapped__"):  # a cached or compiled function
             return [type(value), value.__wrapped__]
     reducer = copyreg.dispatch_table.get(type(value))
     try:

@@ -137,9 +137,8 @@ def principal_features(X: Floats) -> tuple[LinearFeatures, Floats]:
     variances, V = np.linalg.eigh(Z @ Z.T if wide else Z.T @ Z)
     leading = np.flatnonzero(variances > 1e-10 * variances[-1])[::-1][:MOST_COMPONENTS]
     L = Z.T @ V[:, leading] if wide else V[:, leading]
-    return LinearFeatures(centre, scale, L / (Z @ L).std(axis=0)), variances[
-        leading
-    ] / variances.sum()
+    shares = variances[leading] / variances.sum()
+    return LinearFeatures(centre, scale, L / (Z @ L).std(axis=0)), shares
 
 
 Features: TypeAlias = TableFeatures | LinearFeatures

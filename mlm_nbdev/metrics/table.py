@@ -13,6 +13,7 @@ import numpy as np
 from ..core.blocks import Array, Floats, Indices
 from ..core.distances import EVERY, DistancesTo
 from ..core.terms import sum_terms
+from ..core.threads import for_each_block
 from .features import Features
 from .metric import Metric
 
@@ -60,7 +61,13 @@ class _TableDistancesTo(DistancesTo):
         return _TableDistancesTo(self.R[order], self.prepared[order], self.metric)
 
     def prepare(self, X: Array) -> Array:
-        return np.ascontiguousarray(self.metric.features(X))
+        F = np.empty((len(X), len(self.columns)), np.float32)
+
+        def fill(rows: slice) -> None:
+            F[rows] = self.metric.features(X[rows])
+
+        for_each_block(fill, len(X), max(1, X.shape[1]))
+        return F
 
     def measure(self, F: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
         first, stop, step = to.indices(len(self.R))

@@ -24,7 +24,7 @@ def locate(anchors: Floats, delta: Floats) -> Floats:
     q = np.vecdot(T, T) - delta**2
     A = 2 * T.T @ T / M
     b = q @ T / M
-    y = solve_shifted(A, b, q.sum(axis=1) / M)  # (A + sI) y = b, s = ‖y‖² + mean q
+    y = solve_shifted(A, b, q.sum(axis=1) / M)  # (A + κI) y = b, κ = ‖y‖² + mean q
     return centre + unit * y
 
 # %% ../../nbs/02_mlm/02_multilateration.ipynb #ab282a5b

@@ -42,9 +42,8 @@ def _fit_cell(
 ) -> tuple[Solution, LeftOut | None]:
     """The fit to a cell whose targets are residuals, and up to `size` left-out points."""
     rows, width = cell.rows, cell.rows.y.shape[1]
-    as_they_are = Numbers.with_anchors(
-        np.zeros((1, width))
-    )  # signed differences from 0
+    # With a single anchor, the outputs are the signed differences from it.
+    as_they_are = Numbers.with_anchors(np.zeros((1, width)))
     system = distance_regression(Sample.of(rows), rows.points, metric, as_they_are)
     alpha = strength / system.D.typical
     if cell.scored is None or not cell.scored.any():
@@ -122,9 +121,8 @@ class Cells:
         self, grouping: Grouping, start: float, usual: float | None = None
     ) -> float:
         """The strength with the least left-out loss; `usual` unless that is clearly worse."""
-        numbers = np.random.default_rng(0).permutation(len(self.cells.members))[
-            :TUNING_CELLS
-        ]
+        shuffled = np.random.default_rng(0).permutation(len(self.cells.members))
+        numbers = shuffled[:TUNING_CELLS]
 
         @cache
         def loss(strength: float) -> float:

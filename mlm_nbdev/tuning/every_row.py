@@ -82,9 +82,8 @@ def _in_cells(
     numbers = np.arange(len(cells.members))
     found = problems.fit(grouping, alpha * system.D.typical, numbers, len(rows))[1]
     # A point for which a full cell had no room has the overall model alone.
-    errors = residuals.reshape(len(rows), -1, len(targets.units))[
-        np.arange(len(rows)), fold
-    ]
+    by_fold = residuals.reshape(len(rows), -1, len(targets.units))
+    errors = by_fold[np.arange(len(rows)), fold]
     predicted, by_index = targets.distances(rows.y) - errors, rows.index.argsort()
     predicted[by_index[rows.index[by_index].searchsorted(found.rows.index)]] = (
         found.predicted

@@ -47,10 +47,8 @@ def slope_for_classes(
     E: Array, Y: Array, share: Array, sharpness: float
 ) -> tuple[Array, float]:
     """∂ log(loss) / ∂E, and ∂ log(loss) / ∂ log(sharpness)."""
-    scores, doubt = (
-        sharpness * (Y - E),
-        1 / len(Y),
-    )  # one row's worth, against certainty
+    scores = sharpness * (Y - E)
+    doubt = 1 / len(Y)  # one row's worth, against certainty
     truth = (1 - doubt) * Y + doubt / Y.shape[1]
     logs = log_softmax(scores, axis=1)
     loss = -share @ np.vecdot(truth, logs) + 1e-20

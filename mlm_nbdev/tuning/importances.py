@@ -19,18 +19,18 @@ N_DRAWS = 256  # an importance is then known to about a tenth of itself
 def total_effects(
     metric: TableMetric, rows: Floats, references: Floats, B: Floats
 ) -> Floats:
-    """T for each source of features, in the model with these references and this B."""
+    """The total effect of each column, in the model with these references and B."""
     draws = np.random.default_rng(0).integers(len(rows), size=(3, N_DRAWS))
-    x, a, b = (metric.features(rows[drawn]) for drawn in draws)
+    x, x_m, x_n = (metric.features(rows[drawn]) for drawn in draws)
     R, source = metric.features(references), metric.features.source
     S = _partial_sums(metric, x, R, np.arange(len(source)))
     effects = np.zeros(source.max(initial=-1) + 1)
     for column in np.unique(source):
         own = np.flatnonzero(source == column)
         rest = np.maximum(0, S - _partial_sums(metric, x, R, own))
-        D_a = level_off(rest + _partial_sums(metric, a, R, own), metric.power)
-        D_b = level_off(rest + _partial_sums(metric, b, R, own), metric.power)
-        effects[column] = np.mean(((D_a - D_b) @ B) ** 2)
+        D_m = level_off(rest + _partial_sums(metric, x_m, R, own), metric.power)
+        D_n = level_off(rest + _partial_sums(metric, x_n, R, own), metric.power)
+        effects[column] = np.mean(((D_m - D_n) @ B) ** 2)
     return effects
 
 # %% ../../nbs/06_tuning/15_importances.ipynb #ec7f23b6

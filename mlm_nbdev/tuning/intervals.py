@@ -35,15 +35,20 @@ class Quantiles:
         excess: Floats,
     ) -> Floats:
         """A row of quantiles for each query. `D` holds its distances to the landmarks."""
-        q, y_hat = levels if self.sign > 0 else 1 - levels, self.sign * predicted
+        tau = levels if self.sign > 0 else 1 - levels
+        y_hat = self.sign * predicted
         place = self.scale.place(y_hat)
-        sigma, z = self.scale(place, D, nearest, excess), self.ratios(place, q)
-        Q = y_hat[:, None] + sigma[:, None] * z
-        Q = np.where(q <= self.zeros(y_hat)[:, None], np.minimum(Q, 0), Q)
-        Q += self.spread * np.sqrt(excess)[:, None] * ndtri(q)
-        if (m := self.least) >= 0:
-            Q[m > Q] = m * (m / (2 * m - Q[m > Q]))
-        return self.sign * Q
+        sigma = self.scale(place, D, nearest, excess)
+        zeta = self.ratios(place, tau)
+        y_tau = y_hat[:, None] + sigma[:, None] * zeta
+
+        among_zeros = tau <= self.zeros(y_hat)[:, None]
+        y_tau = np.where(among_zeros, np.minimum(y_tau, 0), y_tau)
+        y_tau += self.spread * np.sqrt(excess)[:, None] * ndtri(tau)  # far away
+        if (y_min := self.least) >= 0:
+            below = y_tau < y_min
+            y_tau[below] = y_min * (y_min / (2 * y_min - y_tau[below]))
+        return self.sign * y_tau
 
 # %% ../../nbs/06_tuning/07_intervals.ipynb #267c5172
 def fit_quantiles(errors: Errors, targets: Floats) -> Quantiles:

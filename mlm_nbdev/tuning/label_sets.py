@@ -17,9 +17,9 @@ from .leave_out import LeftOut
 
 # %% ../../nbs/06_tuning/17_label_sets.ipynb #dc9aba42
 def _terms(delta: Floats, softness: Floats) -> Floats:
-    v = 1 - delta
-    log_odds = np.arcsinh(v / softness) - np.arcsinh((1 - v) / softness)
-    return np.stack([log_odds, 4 * v - 2, 0 * v + 1, 0 * v - 1], axis=-1)
+    rough, ones = 1 - delta, np.ones_like(delta)
+    log_odds = np.arcsinh(rough / softness) - np.arcsinh((1 - rough) / softness)
+    return np.stack([log_odds, 4 * rough - 2, ones, -ones], axis=-1)
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def calibrate_labels(left_out: LeftOut) -> LabelProbabilities:
     rows, labels = np.divmod(
         np.random.default_rng(0).permutation(Y.size)[:MOST_POOLED], Y.shape[1]
     )
-    start = np.array([1.0, 0, 3, 3])  # the probability is about v; the last two cancel
+    start = np.array([1.0, 0, 3, 3])  # about the rough one; the last two cancel
     common = _fit_curve(terms[rows, labels], Y[rows, labels], weight[rows], start)
     curves = [
         _fit_curve(terms[:, j], Y[:, j], weight, common) for j in range(Y.shape[1])

@@ -55,9 +55,7 @@ def rounds(
         root = np.sqrt(rows.point_weight[:, None])
         back, G = Euclidean(np.zeros(len(stretch)), stretch), np.zeros(())
         for gradient in gradients(model, B / targets.units, 0.2 * system.D.typical):
-            g = root * back.embed(
-                gradient
-            )  # by the chain rule, in standardised features
+            g = root * back.embed(gradient)  # in the standardised features
             G = G + (g.T @ g if mixing else (g * g).sum(axis=0))
         diagonal = G.diagonal() if mixing else G
         total = diagonal.sum()

@@ -80,6 +80,5 @@ def drop_wrong_targets(
         if beyond.any() and have_a_cause(columns(cases.X[beyond]), columns(rows.X)):
             limit[output] = np.inf
     source = sample.source.then(fences.inside)
-    return Sample(source, fences.inside(rows), sample.complete), fences.outside(
-        suspects
-    )
+    kept = Sample(source, fences.inside(rows), sample.complete)
+    return kept, fences.outside(suspects)

@@ -78,9 +78,8 @@ class Learned:
     metric: Metric
     importances: Floats | None = None  # those of a linear map
     strength: float | None = None  # the penalty, in units of distance times weight
-    unseen: list[tuple[Metric, Array]] = field(
-        default_factory=list
-    )  # each with its cases
+    # Each fold's distance, with the cases that it did not see.
+    unseen: list[tuple[Metric, Array]] = field(default_factory=list)
 
 
 def starting_metric(rows: Rows, types: Array) -> TableMetric:
