@@ -37,7 +37,7 @@ class TableMetric(Metric):
     power: float
 
     def to(self, R: Floats) -> DistancesTo:
-        return _TableDistancesTo(R, np.ascontiguousarray(self.features(R)), self)
+        return _TableDistancesTo(R, _features_of(R, self), self)
 
     def embed(self, X: Array) -> Floats:
         """Coordinates whose squared distances are roughly the sums."""
@@ -50,6 +50,16 @@ class TableMetric(Metric):
         return F if F.shape[1] else np.zeros((len(F), 1))
 
 # %% ../../nbs/05_metrics/04_table.ipynb #c380a809
+def _features_of(X: Array, metric: TableMetric) -> Array:
+    F = np.empty((len(X), len(metric.weights)), np.float32)
+
+    def fill(rows: slice) -> None:
+        F[rows] = metric.features(X[rows])
+
+    for_each_block(fill, len(X), max(1, X.shape[1]))
+    return F
+
+
 class _TableDistancesTo(DistancesTo):
     negative_type = True
 
@@ -61,13 +71,7 @@ class _TableDistancesTo(DistancesTo):
         return _TableDistancesTo(self.R[order], self.prepared[order], self.metric)
 
     def prepare(self, X: Array) -> Array:
-        F = np.empty((len(X), len(self.columns)), np.float32)
-
-        def fill(rows: slice) -> None:
-            F[rows] = self.metric.features(X[rows])
-
-        for_each_block(fill, len(X), max(1, X.shape[1]))
-        return F
+        return _features_of(X, self.metric)
 
     def measure(self, F: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
         first, stop, step = to.indices(len(self.R))

@@ -14,6 +14,7 @@ from scipy.special import log_softmax
 
 from ..core import limits
 from ..core.blocks import Array, Floats, Indices
+from ..core.threads import map_blocks
 from ..inputs.rows import Rows
 from ..metrics.features import Features, TableFeatures
 from ..metrics.table import TableMetric
@@ -111,10 +112,11 @@ def run_trials(
     )
     n_tied = n_steps if tied else TIED_STEPS
     own = [table.ordered(features, ~fold) for fold in folds]
-    paths = [
-        descend(table.block(fold_features, ~fold), n_steps, n_tied, seed)
-        for seed, (fold_features, fold) in enumerate(zip(own, folds, strict=True))
-    ]
+
+    def learn(fold: int) -> Floats:
+        return descend(table.block(own[fold], ~folds[fold]), n_steps, n_tied, seed=fold)
+
+    paths = map_blocks(learn, range(len(folds)))
     features = own[0] if len(folds) == 1 else table.ordered(features, slice(None))
     stops = (
         [n_steps] if tied or not folds[0].any() else [n_steps, n_steps * 2 // 5, n_tied]
