@@ -110,8 +110,8 @@ def classification():
     yield "Times faster than the grid search, geometric mean", gmean(faster), "≥", 10
     in_all = seconds[SVM].sum() / seconds.MLM.sum()
     yield "Times faster than the grid search, in total", in_all, "≥", 10
-    lost = (points.MLM - points[LEARNED]).max()
-    yield "Learned metric: most points lost on any set", lost, "≤", 1
+    lost = (points["MLM, Euclidean"] - points[LEARNED]).max()
+    yield "Learned metric: most points below Euclidean", lost, "≤", 1
     yield (
         f"Learned metric: accuracy (%), against the {SVM}",
         mean[LEARNED],
