@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..core.files import replacing
 from ..datasets.files import checksum
 
 # %% ../../nbs/09_experiments/09_results.ipynb #df4c12f0
@@ -159,7 +160,5 @@ def make_room(path: Path, results: list[Result], jobs: Container[object]) -> Non
             f"results, so they are computed again. The old ones are in {old}.",
             stacklevel=3,
         )
-    path.touch()
-    draft = Path(shutil.copy(path, f"{path.resolve()}.new"))  # with its permissions
-    write_rows(draft, [Result._fields, *kept], "w")
-    draft.replace(path.resolve())
+    with replacing(path) as draft:
+        write_rows(draft, [Result._fields, *kept], "w")

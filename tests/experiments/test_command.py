@@ -87,7 +87,7 @@ def test_options_choose_the_protocol(options, runs, folds, fits, tmp_path, capsy
         (["pima", "hiv", "--data-dir", "."], "746Data.txt is not in the folder"),
         (["pima"], "withdrew pima"),
         (["--data-dir", "nowhere"], "nowhere is not an existing folder"),
-        (["--csv", "nowhere/out.csv"], "out.csv: No such file"),
+        (["--csv", "nowhere/out.csv"], "out.csv: its folder does not exist"),
         (["--csv", "."], "is not a file"),
     ],
 )
