@@ -10,6 +10,8 @@ import pytest
 from sklearn.base import BaseEstimator
 
 import mlm_nbdev
+from mlm_nbdev.core import limits
+from mlm_nbdev.tuning.selection import DEFAULT_BOUNDS
 from tools import api, book, links, reference, site
 
 MODULES = [
@@ -69,3 +71,21 @@ def test_one_setting_names_the_repository(monkeypatch):
     path, line = re.search(link, reference.origins(name, "api.ipynb")).groups()
     lines = (book.ROOT / path).read_text("utf-8").splitlines()[int(line) - 1 :]
     assert "def predict_interval" in lines[0] + lines[1]
+
+
+SIZES = limits.ALL_REFERENCES, limits.LOCAL_ROWS, limits.SAMPLE_ROWS, DEFAULT_BOUNDS[1]
+
+
+@pytest.mark.parametrize(
+    ("documented", "sizes"),
+    [
+        (mlm_nbdev.MLMClassifier, SIZES),
+        (mlm_nbdev.MLMRegressor, SIZES),
+        (mlm_nbdev.ONMLMClassifier, [limits.SAMPLE_ROWS, *limits.AUTOMATIC_REFERENCES]),
+        (mlm_nbdev.MLMClassifier.partial_fit, [limits.SAMPLE_ROWS]),
+        (mlm_nbdev.MLMRegressor.partial_fit, [limits.SAMPLE_ROWS]),
+    ],
+)
+def test_a_docstring_states_the_limits_of_the_code(documented, sizes):
+    stated = re.findall(r"\d+,\d{3}", documented.__doc__)
+    assert set(stated) == {f"{size:,}" for size in sizes}

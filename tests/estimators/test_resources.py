@@ -96,6 +96,7 @@ def test_a_memory_map_is_read_in_blocks(model, tmp_path):
         finally:
             tracemalloc.stop()
 
+    peak(1000)  # loading the compiled code takes memory once
     memory, data = np.subtract(peak(300_000), peak(100_000))
     assert memory < data / 3
 
