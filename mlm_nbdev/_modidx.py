@@ -318,6 +318,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                   'mlm_nbdev/estimators/base.py'),
                                            'mlm_nbdev.estimators.base.BaseMLM._neighbors': ( '07_estimators/base.html#basemlm._neighbors',
                                                                                              'mlm_nbdev/estimators/base.py'),
+                                           'mlm_nbdev.estimators.base.BaseMLM._new_problem': ( '07_estimators/base.html#basemlm._new_problem',
+                                                                                               'mlm_nbdev/estimators/base.py'),
                                            'mlm_nbdev.estimators.base.BaseMLM._open': ( '07_estimators/base.html#basemlm._open',
                                                                                         'mlm_nbdev/estimators/base.py'),
                                            'mlm_nbdev.estimators.base.BaseMLM._predict': ( '07_estimators/base.html#basemlm._predict',

@@ -80,9 +80,15 @@ class BaseMLM(Estimator):
             else column_types(X),
         )
 
-    def _fit(self, X: Any, y: Any, weight: Any, groups: Any) -> Self:
+    def _new_problem(
+        self, X: Any, y: Any, weight: Any, groups: Any
+    ) -> tuple[Source, Settings]:
+        """The rows and the settings of a fit from scratch."""
         settings, source = self._settings(), self._open(X, y, weight, groups)
-        settings = self._completed(settings, X, y, source, going_on=False)
+        return source, self._completed(settings, X, y, source, going_on=False)
+
+    def _fit(self, X: Any, y: Any, weight: Any, groups: Any) -> Self:
+        source, settings = self._new_problem(X, y, weight, groups)
         self._stream = Stream.start(source, settings, keep_rows=False)
         self.__dict__.pop("_loaded", None)
         return self
@@ -96,18 +102,17 @@ class BaseMLM(Estimator):
         return "_stream" not in vars(self)
 
     def _add_batch(self, X: Any, y: Any, source: Source, settings: Settings) -> Self:
-        if self._is_first_batch():
-            settings = self._completed(settings, X, y, source, going_on=False)
+        is_first = self._is_first_batch()
+        settings = self._completed(settings, X, y, source, going_on=not is_first)
+        if is_first:
             self._stream = Stream.start(source, settings, keep_rows=True)
         else:
-            settings = self._completed(settings, X, y, source, going_on=True)
             self._stream = self._stream.add(source, settings)
         return self
 
     def _fit_and_leave_out(self, X: Any, y: Any, groups: Any) -> "Predicted":
         """Fit, and give the left-out rows in a form that the prediction methods take."""
-        settings, source = self._settings(), self._open(X, y, None, groups)
-        settings = self._completed(settings, X, y, source, going_on=False)
+        source, settings = self._new_problem(X, y, None, groups)
         fit = fit_model(source, settings)
         self._loaded = fit.fitted
         assert isinstance(source, Arrays)
