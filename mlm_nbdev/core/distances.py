@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from .blocks import Array, Floats, Indices, row_blocks
+from .smallest import smallest
 from .threads import for_each_block
 
 # %% ../../nbs/12_core/05_distances.ipynb #e9d654b3
@@ -40,7 +41,7 @@ class DistancesTo:
         raise NotImplementedError
 
     def reordered(self, order: Indices) -> "DistancesTo":
-        """The same, for the references `R[order]`."""
+        """The same, for the references `R[order]`, which may be some of them."""
         raise NotImplementedError
 
     @cached_property
@@ -64,20 +65,30 @@ class DistancesTo:
 
     def nearest(self, prepared: Array, k: int) -> tuple[Floats, Indices]:
         """The distances and numbers of each prepared row's `k` nearest references."""
-        keys = np.empty((len(prepared), k), np.int64)
+        shape = len(prepared), k
+        distances, places = np.empty(shape), np.empty(shape, np.intp)
 
         def fill(rows: slice) -> None:
-            # In single precision rounding breaks no ties. The bits of a distance sort as
-            # it does, and the reference's number rides below them.
-            D = np.abs(self.measure(prepared[rows]), dtype=np.float32)
-            packed = np.left_shift(D.view(np.int32), 32, dtype=np.int64)
-            packed |= np.arange(len(self.R))
-            packed.partition(k - 1, axis=1)
-            keys[rows] = np.sort(packed[:, :k], axis=1)
+            distances[rows], places[rows] = self.nearest_in_block(prepared[rows], k)
 
         for_each_block(fill, len(prepared), self.width)
-        distances = (keys >> 32).astype(np.int32).view(np.float32)
-        return distances.astype(float), keys & (2**32 - 1)
+        return distances, places
+
+    def nearest_in_block(self, X: Array, k: int) -> tuple[Array, Indices]:
+        """The same for one block. In single precision, rounding breaks no ties."""
+        return smallest(np.abs(self.measure(X), dtype=np.float32), k)
+
+    def nearest_outside(self, prepared: Array, group: Floats, owner: Floats) -> Floats:
+        """Each row's distance to the nearest reference whose `owner` is not its `group`."""
+        nearest = np.empty(len(prepared))
+
+        def fill(rows: slice) -> None:
+            D = self.measure(prepared[rows])
+            D[group[rows, None] == owner] = np.inf
+            nearest[rows] = D.min(axis=1)
+
+        for_each_block(fill, len(prepared), self.width)
+        return nearest
 
     @cached_property
     def typical(self) -> float:

@@ -269,7 +269,8 @@ class BaseMLM(Estimator):
         if isinstance(X, Predicted):
             return finish(*X)
         X, fitted, results = check_queries(self, X), self._fitted, []
-        width = max(32, X.shape[1], 4 * len(fitted.model.intercept))
+        # Each block visits every cell, so local models are quicker with few blocks.
+        width = max(8, X.shape[1] // 2, 4 * len(fitted.model.intercept))
         for rows in row_blocks(len(X), width, "Predicting" if self.verbose else None):
             fitted.value_range.check(X[rows])
             results.append(

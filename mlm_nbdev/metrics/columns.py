@@ -8,10 +8,12 @@ __all__ = ['DAY', 'YEAR', 'DEVIATIONS', 'KNOTS', 'SHIFT', 'LARGEST_RATIO', 'PRIO
 
 # %% ../../nbs/12_core/41_columns.ipynb #8ea36830
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..core.blocks import Array, Floats, Indices
+from ..core.interpolate import interpolate
 from ..inputs.keys import TEXT
 
 # %% ../../nbs/12_core/41_columns.ipynb #3a9b961f
@@ -90,14 +92,17 @@ class Measurements:
             columns, centre, unit, spread, fill, *curve, varies, ranked, with_gaps
         )
 
+    @cached_property
+    def _first_knots(self) -> Indices:
+        return self.knots.searchsorted(SHIFT * (np.arange(len(self.ranked) + 1) - 0.5))
+
     def __call__(self, X: Floats) -> tuple[Floats, Floats, Array]:
         """The standardised values, the ranks, and the gaps."""
         values = X[:, self.columns]
         known = values < TEXT
         z = _compress(np.where(known, values, self.fill), self.centre, self.unit)
         u = z[:, self.ranked] + SHIFT * np.arange(len(self.ranked))
-        if u.size:
-            u = np.interp(u.T, self.knots, self.ranks).T
+        u = interpolate(u, self.knots, self.ranks, self._first_knots)
         return (z / self.spread)[:, self.varies], u, ~known[:, self.with_gaps]
 
 # %% ../../nbs/12_core/41_columns.ipynb #6214d42e

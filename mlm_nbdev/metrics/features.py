@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['NUMBERS_FOR_EACH_WORD', 'MOST_COMPONENTS', 'FARTHEST', 'Features', 'TableFeatures', 'table_features',
-           'LinearFeatures', 'plain_features', 'principal_features']
+           'LinearFeatures', 'plain_features', 'principal_features', 'in_blocks']
 
 # %% ../../nbs/05_metrics/03_features.ipynb #7ed10736
 from dataclasses import dataclass, replace
@@ -14,6 +14,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..core.blocks import Array, Floats, Indices
+from ..core.threads import for_each_block
 from ..inputs.keys import TEXT
 from .columns import Categories, Measurements, with_calendar
 
@@ -142,3 +143,14 @@ def principal_features(X: Floats) -> tuple[LinearFeatures, Floats]:
 
 
 Features: TypeAlias = TableFeatures | LinearFeatures
+
+
+def in_blocks(features: Features, X: Array) -> Array:
+    """`features(X)`, on all cores and without large intermediate arrays."""
+    F = np.empty((len(X), features.ends[-1]), np.float32)
+
+    def fill(rows: slice) -> None:
+        F[rows] = features(X[rows])
+
+    for_each_block(fill, len(X), max(1, X.shape[1]))
+    return F

@@ -7,14 +7,15 @@ __all__ = ['level_off', 'TableMetric']
 
 # %% ../../nbs/05_metrics/04_table.ipynb #3c8fce2c
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..core.blocks import Array, Floats, Indices
 from ..core.distances import EVERY, DistancesTo
+from ..core.smallest import smallest
 from ..core.terms import sum_terms
-from ..core.threads import for_each_block
-from .features import Features
+from .features import Features, in_blocks
 from .metric import Metric
 
 # %% ../../nbs/05_metrics/04_table.ipynb #c63e910c
@@ -37,11 +38,11 @@ class TableMetric(Metric):
     power: float
 
     def to(self, R: Floats) -> DistancesTo:
-        return _TableDistancesTo(R, _features_of(R, self), self)
+        return _TableDistancesTo(R, in_blocks(self.features, R), self)
 
     def embed(self, X: Array) -> Floats:
         """Coordinates whose squared distances are roughly the sums."""
-        F, codes = self.features(X), self.features.ends[2]
+        F, codes = in_blocks(self.features, X), self.features.ends[2]
         # A code becomes a point on a circle, at an angle that looks random.
         F = np.hstack(
             [F[:, :codes], np.cos(2.4 * F[:, codes:]), np.sin(2.4 * F[:, codes:])]
@@ -50,37 +51,38 @@ class TableMetric(Metric):
         return F if F.shape[1] else np.zeros((len(F), 1))
 
 # %% ../../nbs/05_metrics/04_table.ipynb #c380a809
-def _features_of(X: Array, metric: TableMetric) -> Array:
-    F = np.empty((len(X), len(metric.weights)), np.float32)
-
-    def fill(rows: slice) -> None:
-        F[rows] = metric.features(X[rows])
-
-    for_each_block(fill, len(X), max(1, X.shape[1]))
-    return F
-
-
 class _TableDistancesTo(DistancesTo):
     negative_type = True
 
     def __init__(self, R: Floats, prepared: Array, metric: TableMetric) -> None:
         super().__init__(R)
-        self.metric, self.prepared, self.columns = metric, prepared, prepared.T.copy()
+        self.metric, self.prepared = metric, prepared
 
     def reordered(self, order: Indices) -> DistancesTo:
-        return _TableDistancesTo(self.R[order], self.prepared[order], self.metric)
+        R, prepared = self.R.take(order, axis=0), self.prepared.take(order, axis=0)
+        return _TableDistancesTo(R, prepared, self.metric)
 
     def prepare(self, X: Array) -> Array:
-        return _features_of(X, self.metric)
+        return in_blocks(self.metric.features, X)
+
+    @cached_property
+    def _columns(self) -> Array:
+        return self.prepared.T.copy()
+
+    def _sums(self, F: Array, to: slice = EVERY) -> Array:
+        columns, wanted = self._columns, range(len(self.R))[to]
+        if wanted.step > 1:
+            columns, wanted = columns[:, to].copy(), range(len(wanted))
+        return sum_terms(
+            F, columns, self.metric.weights, self.metric.features.ends, wanted
+        )
 
     def measure(self, F: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
-        first, stop, step = to.indices(len(self.R))
-        columns = self.columns
-        if step > 1:
-            columns = np.ascontiguousarray(columns[:, to])
-            first, stop = 0, columns.shape[1]
-        S = np.empty((len(F), stop - first), np.float32)
-        sum_terms(F, columns, self.metric.weights, self.metric.features.ends, first, S)
-        D = np.empty(S.shape) if out is None else out
-        D[:] = level_off(S, self.metric.power)
+        levelled = level_off(self._sums(F, to), self.metric.power)
+        D = np.empty(levelled.shape) if out is None else out
+        D[:] = levelled
         return D
+
+    def nearest_in_block(self, F: Array, k: int) -> tuple[Array, Indices]:
+        sums, places = smallest(self._sums(F), k)  # levelling off keeps their order
+        return level_off(sums, self.metric.power), places

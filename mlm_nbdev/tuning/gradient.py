@@ -118,8 +118,7 @@ def solve_block(
 ) -> tuple[Array, Array, Array, Array | None]:
     """The sums, the distances, P, and which rows share a group if any do."""
     weights, power, alpha, _ = unpack(theta)
-    S = np.empty((len(block.F), len(block.F)), np.float32)
-    sum_terms(block.F, block.F.T.copy(), weights, block.ends, 0, S)
+    S = sum_terms(block.F, block.F.T.copy(), weights, block.ends)
     D = level_off(S.copy(), power)
     alone = len(np.unique(block.group)) == len(S)
     together = None if alone else block.group[:, None] == block.group

@@ -36,7 +36,5 @@ def total_effects(
 # %% ../../nbs/06_tuning/15_importances.ipynb #ec7f23b6
 def _partial_sums(metric: TableMetric, F: Array, R: Array, own: Indices) -> Array:
     """The sums s between the rows of `F` and of `R`, over the features `own` alone."""
-    S = np.empty((len(F), len(R)), np.float32)
     ends = own.searchsorted(metric.features.ends)
-    sum_terms(F[:, own].copy(), R[:, own].T.copy(), metric.weights[own], ends, 0, S)
-    return S
+    return sum_terms(F[:, own].copy(), R[:, own].T.copy(), metric.weights[own], ends)

@@ -32,8 +32,7 @@ def draw_block(
         return points
     chosen = np.random.default_rng(seed).choice(n_points, size, replace=False)
     if local:
-        S = np.empty((1, n_points), np.float32)
-        sum_terms(points.F[chosen[:1]], columns, unpack(theta)[0], points.ends, 0, S)
+        S = sum_terms(points.F[chosen[:1]], columns, unpack(theta)[0], points.ends)
         near = np.sort(S[0].argpartition(size)[:size])
         if np.bincount(points.group[near]).max() < size / 2:
             chosen = near

@@ -16,7 +16,7 @@ from ..core import limits
 from ..core.blocks import Array, Floats, Indices
 from ..core.threads import map_blocks
 from ..inputs.rows import Rows
-from ..metrics.features import Features, TableFeatures
+from ..metrics.features import Features, TableFeatures, in_blocks
 from ..metrics.table import TableMetric
 from ..mlm.targets import Numbers, Targets
 from .descent import descend
@@ -65,7 +65,7 @@ class Table:
         return features
 
     def block(self, features: Features, some: Array | slice = slice(None)) -> Block:
-        F = np.ascontiguousarray(features(self.X[some]))
+        F = in_blocks(features, self.X[some])
         return Block(
             F,
             features.ends,
