@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .blocks import Array, Floats
+from .threads import map_blocks
 
 # %% ../../nbs/12_core/55_line.ipynb #61e0adac
 MANY_ANCHORS = 200  # with fewer, the plain product is as quick
@@ -37,10 +38,13 @@ class RunningSums:
 
     def add(self, y: Array, weight: Floats, F: Floats) -> None:
         where = self.levels.searchsorted(y), np.arange(len(y))
-        for sums, factor in zip(
-            self.sums, [weight, weight * (y - self.centre)], strict=True
-        ):
-            sums += csr_array((factor, where), (len(sums), len(y))) @ F
+        factors = weight, weight * (y - self.centre)
+
+        def add_to(which: int) -> None:
+            shape = len(self.levels) + 1, len(y)
+            self.sums[which] += csr_array((factors[which], where), shape) @ F
+
+        map_blocks(add_to, range(2))
 
     def products(self) -> Floats:
         signed, products = self.sums.sum(axis=1), np.empty(self.sums[0, 1:].shape)

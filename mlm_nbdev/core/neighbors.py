@@ -7,10 +7,12 @@ __all__ = ['NARROWEST_TIE', 'WIDEST_TIE', 'Shortlist', 'LARGEST_VALUE', 'check_m
 
 # %% ../../nbs/12_core/07_neighbors.ipynb #2d20da4a
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
@@ -93,6 +95,13 @@ def _lowest(scores: Array, size: int) -> tuple[Indices, Floats]:
     return _partition(_take(scores, columns), columns, size, mask)
 
 
+def _padded(n_points: int, width: int, dtype: DTypeLike) -> Array:
+    """Room for the points, and rows that are never chosen up to a whole number of groups."""
+    factor = np.empty((n_points + -n_points % 64, width), dtype)
+    factor[n_points:, :-1], factor[n_points:, -1] = 0, 1e30
+    return factor
+
+
 class _Screen:
     """Shortlists from lower bounds, which one matrix product gives."""
 
@@ -102,13 +111,17 @@ class _Screen:
         extremes = np.array([points.min(axis=0), points.max(axis=0)])
         self.scale = np.abs(extremes - self.centre).max() or 1.0
         self.shrink = 1 - (n_features + 8) * float(np.finfo(dtype).eps)
-        # Rows that are never chosen pad the points to a whole number of groups.
-        self.factor = np.zeros((n_points + -n_points % 64, n_features + 2), dtype)
+        self.factor = _padded(n_points, n_features + 2, dtype)
         for block in row_blocks(n_points, 2 * n_features):
             centred = (points[block] - self.centre) / self.scale
             self.factor[block, :-2], self.factor[block, -2] = centred, 1
             self.factor[block, -1] = self.shrink * np.vecdot(centred, centred)
-        self.factor[n_points:, -1] = 1e30
+
+    def among(self, some: Indices) -> "_Screen":
+        screen = copy(self)
+        screen.factor = _padded(len(some), self.factor.shape[1], self.factor.dtype)
+        self.factor.take(some, axis=0, out=screen.factor[: len(some)], mode="clip")
+        return screen
 
     def __call__(self, X: Floats, size: int) -> Shortlist:
         # Pulling a remote query in avoids overflow, and only lowers its bounds.
@@ -164,6 +177,15 @@ class NeighborSearch:
             self._shortlist = partial(_walk_tree, tree)
         else:
             self._shortlist = _Screen(self.points, np.float32)
+
+    def among(self, some: Indices) -> "NeighborSearch":
+        """A search among `points[some]`, which reuses what this one has worked out."""
+        points = self.points.take(some, axis=0)
+        if not isinstance(self._shortlist, _Screen):
+            return NeighborSearch(points)
+        search = copy(self)
+        search.points, search._shortlist = points, self._shortlist.among(some)
+        return search
 
     def query(self, X: Array, k: int) -> tuple[Floats, Indices]:
         """The distances and indices of each row's `k` nearest points, nearest first.

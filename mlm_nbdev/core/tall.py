@@ -12,6 +12,7 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg import blas, eigh
+from scipy.sparse import csr_array
 
 from .blocks import Floats, Indices
 from .cholesky import GramFactor
@@ -64,9 +65,11 @@ class Basis:
 
     def coefficients(self, C: Floats) -> Floats:
         """Turn coefficients of the leading columns of F into rows of B."""
-        B = C.copy()
-        np.subtract.at(B, self.parent[1 : len(C)], C[1:])
-        return B
+        child = np.arange(1, len(C))
+        is_parent = csr_array(
+            (np.ones(len(child)), (self.parent[child], child)), (len(C),) * 2
+        )
+        return C - is_parent @ C
 
     @cached_property
     def roughness(self) -> Floats:

@@ -91,7 +91,9 @@ def cores() -> Iterator[int]:
         taken.release()
 
 
-WORTH_LENDING = 5e8  # operations; a smaller job ends before BLAS's threads pay off
+# BLAS's threads keep a core busy for some time after their job, which slows our next
+# step. A job of fewer operations than this gains less than that costs.
+WORTH_LENDING = 2e9
 
 
 def lend_cores(operations: float) -> AbstractContextManager[object]:

@@ -117,7 +117,7 @@ class BaseMLM(Estimator):
         self._loaded = fit.fitted
         assert isinstance(source, Arrays)
         X = source.X
-        return Predicted(X, *leave_out_every_row(fit, X, settings))
+        return Predicted(X, *leave_out_every_row(fit, X))
 
     @property
     def _fitted(self) -> Fitted:
@@ -130,7 +130,7 @@ class BaseMLM(Estimator):
         )
 
     def _stored(self) -> dict[str, Any]:
-        return {**super()._stored(), "_loaded": self._fitted}
+        return {**super()._stored(), "_loaded": self._fitted.complete()}
 
     @property
     def model_(self) -> Model | LocalModel:
@@ -218,7 +218,7 @@ class BaseMLM(Estimator):
         >>> model.novelty([X[60], 10 * X[60]])  # centimetres, and millimetres
         array([0., 1.])
         """
-        novelty = self._fitted.calibration.novelty
+        novelty = self._fitted.calibrated.novelty
         return self._predict(X, lambda X, _, near: novelty(near), with_nearest=True)
 
     def kneighbors(self, X: Any, n_neighbors: int = 5) -> tuple[Floats, Indices]:

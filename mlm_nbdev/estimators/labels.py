@@ -13,7 +13,7 @@ from scipy.special import logit
 from sklearn.utils.metaestimators import available_if
 
 from ..core.blocks import Array, Floats
-from ..core.ties import TIE, break_ties
+from ..core.ties import TIE, break_ties, has_ties
 from .atomic import atomic
 from .base import BaseMLM, Predicted
 from .common import ClassifierMixin
@@ -195,7 +195,7 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         array([[1., 0., 0.],
                [0., 1., 0.]])
         """
-        far, closer = self._fitted.calibration.far, self._fitted.calibration.closer
+        far, closer = self._fitted.calibrated.far, self._fitted.calibrated.closer
 
         def finish(X: Array, delta: Floats, nearest: Floats) -> Floats:
             delta = self._clear(X, delta)
@@ -214,7 +214,9 @@ class BaseMLMClassifier(ClassifierMixin, BaseMLM):
         fitted = self._fitted
         if "_label_dtype" in vars(self):
             return delta
-        if not (present := fitted.calibration.far.present).all():
+        if not (present := fitted.present).all():
             delta[:, ~present] = delta.max(axis=1, keepdims=True) + 1
-        D, typical = fitted.model.to_references, fitted.calibration.novelty.typical
+        if not has_ties(delta):
+            return delta
+        D, typical = fitted.model.to_references, fitted.calibrated.novelty.typical
         return break_ties(delta, X, D, fitted.reference_shares, typical)

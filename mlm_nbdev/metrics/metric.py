@@ -13,6 +13,7 @@ import numpy as np
 from ..core.blocks import Array, Floats, Indices
 from ..core.distances import DistancesTo, EuclideanDistancesTo
 from ..core.neighbors import NeighborSearch
+from ..core.opponents import Search
 
 # %% ../../nbs/05_metrics/01_metric.ipynb #f75f483e
 class Metric:
@@ -30,6 +31,11 @@ class Metric:
         """For each row of `X`, the distances and numbers of its `k` nearest in `R`."""
         to_references = self.to(R)
         return to_references.nearest(to_references.prepare(X), k)
+
+    def search_within(self, X: Floats) -> Search:
+        """`nearest`, for many questions about some rows of `X` among some others."""
+        D = self.to(X)
+        return lambda rows, others, k: D.reordered(others).nearest(D.prepared[rows], k)
 
 # %% ../../nbs/05_metrics/01_metric.ipynb #139656f1
 @dataclass(frozen=True)
@@ -51,6 +57,12 @@ class Euclidean(Metric):
 
     def nearest(self, X: Floats, R: Floats, k: int) -> tuple[Floats, Indices]:
         return NeighborSearch(self.embed(R)).query(self.embed(X), k)
+
+    def search_within(self, X: Floats) -> Search:
+        search = NeighborSearch(self.embed(X))
+        return lambda rows, others, k: search.among(others).query(
+            search.points[rows], k
+        )
 
 
 EUCLIDEAN = Euclidean()

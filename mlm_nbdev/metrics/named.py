@@ -13,7 +13,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances, nan_euclidean_distances
 
-from ..core.blocks import Array, Floats
+from ..core.blocks import Array, Floats, Indices
 from ..core.distances import EVERY, DistancesTo, middle
 from ..inputs.keys import TEXT
 from ..inputs.outliers import fence
@@ -26,6 +26,9 @@ class _NamedDistancesTo(DistancesTo):
     def __init__(self, R: Floats, metric: "Named") -> None:
         super().__init__(R)
         self.metric = metric
+
+    def reordered(self, order: Indices) -> DistancesTo:
+        return self.metric.to(self.R[order])
 
     def measure(self, X: Array, out: Floats | None = None, to: slice = EVERY) -> Floats:
         D = self.metric.between(np.asarray(X, float), self.R[to])

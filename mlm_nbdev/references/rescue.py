@@ -20,8 +20,7 @@ def opponent_search(
 ) -> OpponentSearch:
     """A search for up to `depth` opponents under `metric`."""
 
-    def search(rows: Indices, candidates: Indices, k: int) -> tuple[Floats, Indices]:
-        return metric.nearest(X[rows], X[candidates], k)
+    search = metric.search_within(X)
 
     shared = np.flatnonzero(~differ(X[1:], X[:-1]).any(axis=1))
     return OpponentSearch(search, y, depth, contested=np.union1d(shared, shared + 1))

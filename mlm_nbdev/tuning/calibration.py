@@ -54,14 +54,15 @@ class Calibration:
 
 def calibrate(
     model: Model | LocalModel,
+    references: Rows,
     order: Indices,
-    owner: Floats,
     targets: Targets,
-    rows: Rows,
+    grouping: Grouping,
     far: LeftOut,
     closer: list[tuple[Zone, LeftOut]],
 ) -> Calibration:
-    """Calibrate `model`, whose references are the points `order` and leave with `owner`."""
+    """Calibrate `model`, which lists the points of `references` in `order`."""
+    rows, owner = grouping.rows, owners(grouping, references.point_index[order])
     drawn = np.random.default_rng(0).permutation(len(order))[:LANDMARKS]
     landmarks = order.argsort()[drawn]
     to_landmarks = model.metric.to(model.references[landmarks])

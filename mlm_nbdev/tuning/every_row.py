@@ -20,14 +20,12 @@ from ..inputs.rows import Rows
 from ..mlm.local import LocalModel
 from ..mlm.zones import blend
 from .calibration import owners
-from .cells import Cells, every_fold, overall_penalty, residuals_without
 from .fit import Fit
 from .groups import grouped
+from .layers import cells_on_residuals, every_fold, overall_penalty
 from .leave_out import LeftOut
-from .linear import linear_if_better
-from .partition import partition
+from .problem import Problem
 from .search import greedy_power
-from .settings import Settings
 from .subsets import honest_leave_out
 from .validation import Grouping
 
@@ -44,16 +42,11 @@ def _batches(grouping: Grouping) -> Iterator[Grouping]:
         yield scored[np.isin(point, point[batch == number])]
 
 
-def _in_one_model(
-    fit: Fit, settings: Settings, grouping: Grouping, alpha: float
-) -> LeftOut:
-    system, metric, targets = fit.system, fit.learned.metric, fit.fitted.targets
-    unseen = (
-        fit.learned.unseen
-        if fit.sample.complete and len(fit.learned.unseen) > 1
-        else ()
-    )
-    power = greedy_power(system, grouping) if settings.greedy else 1
+def _in_one_model(problem: Problem, grouping: Grouping, alpha: float) -> LeftOut:
+    system, metric, targets = problem.system, problem.learned.metric, problem.targets
+    folds = problem.learned.unseen
+    unseen = folds if problem.sample.complete and len(folds) > 1 else ()
+    power = greedy_power(system, grouping) if problem.settings.greedy else 1
     parts = (
         _batches(grouping)
         if isinstance(system, TallSystem) and not unseen
@@ -65,24 +58,14 @@ def _in_one_model(
     return LeftOut.join([leave_out(alpha, power)[1] for leave_out in triers])
 
 # %% ../../nbs/12_core/49_every_row.ipynb #db93e801
-def _in_cells(
-    fit: Fit, settings: Settings, grouping: Grouping, alpha: float
-) -> LeftOut:
-    system, model, targets = fit.system, fit.fitted.model, fit.fitted.targets
-    assert isinstance(system, TallSystem) and isinstance(model, LocalModel)
-    rows, fold, metric = grouping.rows, every_fold(grouping), model.metric
-    overall = overall_penalty(system, grouping, fit.learned, settings)
-    residuals = residuals_without(fold, system, overall, metric, rows, targets)
-    if linear := linear_if_better(rows, fold, metric, targets, residuals):
-        residuals = linear.residuals
-    cells = partition(rows, metric)
-    problems = Cells(
-        fit.sample, cells, metric, targets, residuals, fold, np.ones(len(rows))
-    )
-    numbers = np.arange(len(cells.members))
-    found = problems.fit(grouping, alpha * system.D.typical, numbers, len(rows))[1]
+def _in_cells(problem: Problem, grouping: Grouping, alpha: float) -> LeftOut:
+    rows, fold, targets = grouping.rows, every_fold(grouping), problem.targets
+    overall, chance = overall_penalty(problem, grouping), np.ones(len(rows))
+    cells, _ = cells_on_residuals(problem, overall, rows, fold, chance)
+    found = cells.fit(grouping, alpha * problem.system.D.typical, size=len(rows))[1]
+
     # A point for which a full cell had no room has the overall model alone.
-    by_fold = residuals.reshape(len(rows), -1, len(targets.units))
+    by_fold = cells.residuals.reshape(len(rows), -1, len(targets.units))
     errors = by_fold[np.arange(len(rows)), fold]
     predicted, by_index = targets.distances(rows.y) - errors, rows.index.argsort()
     predicted[by_index[rows.index[by_index].searchsorted(found.rows.index)]] = (
@@ -92,12 +75,12 @@ def _in_cells(
 
 # %% ../../nbs/12_core/49_every_row.ipynb #03294778
 @cores()
-def leave_out_every_row(
-    fit: Fit, X: Array, settings: Settings
-) -> tuple[Floats, Floats]:
+def leave_out_every_row(fit: Fit, X: Array) -> tuple[Floats, Floats]:
     """For each training row in `X`, what `Model.predict` would give without its group."""
     fitted, model = fit.fitted, fit.fitted.model
-    rows = Rows.join(*fit.sample.source.reduce(lambda block: [block], list.__add__))
+    rows = Rows.join(
+        *fit.problem.sample.source.reduce(lambda block: [block], list.__add__)
+    )
     cases = rows.merged()
     if np.isnan(cases.group).all():
         grouping = Grouping(grouped(cases, np.arange(len(cases))), single_rows=True)
@@ -108,7 +91,7 @@ def leave_out_every_row(
             "There must be at least two rows, or groups, to leave one out."
         )
     local = isinstance(model, LocalModel)
-    leave_out = partial(_in_cells if local else _in_one_model, fit, settings)
+    leave_out = partial(_in_cells if local else _in_one_model, fit.problem)
 
     def predicted(alpha: float) -> Floats:
         left_out = leave_out(grouping, alpha)
@@ -118,8 +101,8 @@ def leave_out_every_row(
 
     owner = owners(grouping, fitted.reference_indices)
     near = model.nearest_outside(cases.X, grouping.rows.group, owner)
-    near[near == np.inf] = fitted.calibration.novelty.typical
-    zones = [zone for zone, _ in fitted.calibration.closer]
+    near[near == np.inf] = fitted.calibrated.novelty.typical
+    zones = [zone for zone, _ in fitted.calibrated.closer]
     found = blend(
         predicted, fitted.alphas[0], zip(zones, fitted.alphas[1:], strict=False), near
     )

@@ -81,7 +81,7 @@ def _check_references(references: Any) -> Any:
         check_option("references", references, SELECTORS)
     if isinstance(references, str) or callable(references):
         return references
-    indices = np.asarray(references)
+    indices = np.array(references)
     if not (indices.ndim == 1 and indices.size > 0 and indices.dtype.kind in "iu"):
         raise ValueError(
             f"references must be one of {', '.join(map(repr, SELECTORS))}, a non-empty 1D "

@@ -23,10 +23,11 @@ from ..mlm.local import LocalModel
 from ..mlm.model import Model
 from ..mlm.regression import estimate_coefficients
 from ..mlm.systems import check_room, sum_over
-from .cells import solve_with_cells
 from .fit import fit_model, solve_and_calibrate
 from .fitted import Fitted, callers_order
 from .groups import find_groupings
+from .layers import solve_with_cells
+from .problem import Problem
 from .settings import Settings
 from .table import Learned
 
@@ -69,7 +70,7 @@ def first_state(source: Source, settings: Settings, keep_rows: bool) -> State:
     # A selector may note what it chose, and must not change an earlier state.
     settings = replace(settings, selector=copy(settings.selector))
     fit = fit_model(source, settings)
-    references, rows = fit.references, fit.sample.rows
+    references, rows = fit.references, fit.problem.sample.rows
     place = callers_order(references, settings).argsort()[references.point]
     state = State(
         fit.fitted,
@@ -80,10 +81,11 @@ def first_state(source: Source, settings: Settings, keep_rows: bool) -> State:
     sample = sample_by_hash(source, limits.SAMPLE_ROWS) if keep_rows else None
     if sample and sample.complete:
         return replace(state, sample=sample.rows)
-    if fit.sample.complete and np.array_equal(references.weight, rows.weight):
+    if fit.problem.sample.complete and np.array_equal(references.weight, rows.weight):
         return state
-    assert isinstance(fit.system, TallSystem)
-    state = replace(state, sums=fit.system.sums, parents=fit.system.basis.parent)
+    system = fit.problem.system
+    assert isinstance(system, TallSystem)
+    state = replace(state, sums=system.sums, parents=system.basis.parent)
     if sample:
         return replace(state, sample=sample.rows)
     return replace(state, unsampled=state.weight - references.weight.sum())
@@ -121,10 +123,10 @@ def add_to_sums(state: State, sample: Sample, settings: Settings) -> State:
         if local:  # the cells keep their rows
             sample = Sample.of(state.references)
         solve = solve_with_cells if local else solve_and_calibrate
-        groupings = find_groupings(sample.rows, metric)
-        new, _, _ = solve(
-            system, sample, groupings, references, Learned(metric), targets, settings
+        problem = Problem(
+            system, sample, references, Learned(metric), targets, settings
         )
+        new, _ = solve(problem, find_groupings(sample.rows, metric))
         fitted = replace(
             old, model=new.model, alphas=new.alphas, calibration=new.calibration
         )

@@ -66,8 +66,7 @@ def excess_loss(fitted: Fitted, batch: Source) -> float:
     rows = sample_by_hash(batch, limits.VALIDATION_POINTS).rows
     losses = fitted.targets.loss(fitted.model.predict(rows.X)[0], rows.y)
     return (
-        np.average(losses, weights=rows.weight)
-        - EXPECTED_LOSS * fitted.calibration.loss
+        np.average(losses, weights=rows.weight) - EXPECTED_LOSS * fitted.calibrated.loss
     )
 
 # %% ../../nbs/06_tuning/21_stream.ipynb #4832eaf8
