@@ -5,6 +5,8 @@ import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
+from sklearn.metrics import log_loss, root_mean_squared_error
+
 from benchmarks.data import synthetic
 from benchmarks.measure import save, timed
 from mlm_nbdev import MLMClassifier, MLMRegressor, ONMLMClassifier
@@ -19,6 +21,12 @@ MODELS = {
     "regressor, defaults": MLMRegressor(),
     "ON-MLM, defaults": ONMLMClassifier(),
 }
+
+
+def loss(model, X, y):
+    if isinstance(model, MLMRegressor):
+        return root_mean_squared_error(y, model.predict(X))
+    return log_loss(y, model.predict_proba(X))
 
 
 def run(name, rows):
@@ -40,6 +48,7 @@ def run(name, rows):
         "predict_seconds": predict_seconds,
         "peak_mib": peak / (2**20 if sys.platform == "darwin" else 2**10),
         "score": model.score(test[0], test[outputs]),
+        "loss": loss(model, test[0], test[outputs]),
     }
 
 

@@ -51,6 +51,8 @@ def race(ours, peer, peer_predict, score, X, X_test, y, y_test):
         predicted, seconds = timed(predict, X_test)
         row[f"{side}predict_seconds"] = min(seconds, best_time(predict, X_test))
         row[f"{side}score"] = score(y_test, predicted)
+    # The peer has no calibration. Ours may wait until it is first needed.
+    row["calibration_seconds"] = timed(ours.novelty, X_test[:1])[1]
     row["references"] = len(ours.reference_indices_)
     row["bound_seconds"] = bound(len(X), row["references"])
     row["peer_references"] = len(peer.rp_X)

@@ -178,14 +178,14 @@ def speed():
 
 def scale():
     runs = read("scale")
-    seconds, scores = (
-        runs.pivot_table(v, "model", "rows") for v in ("fit_seconds", "score")
+    seconds, losses = (
+        runs.pivot_table(v, "model", "rows") for v in ("fit_seconds", "loss")
     )
     sizes = [rows for rows in seconds if 10 * rows in seconds]
     growth = max((seconds[10 * rows] / seconds[rows]).max() for rows in sizes)
-    defaults = scores.loc[["classifier, defaults", "regressor, defaults"]]
-    gain = min((defaults[10 * rows] - defaults[rows]).min() for rows in sizes)
-    yield "Ten times the rows: least gain in the defaults' score", gain, "≥", 0
+    defaults = losses.loc[["classifier, defaults", "regressor, defaults"]]
+    worse = max((defaults[10 * rows] / defaults[rows]).max() for rows in sizes)
+    yield "Ten times the rows: times the defaults' loss, worst", worse, "≤", 1
     local = runs[runs.model.isin(defaults.index)]
     rate = (local.queries / local.predict_seconds).min()
     yield "Default models: rows predicted a second, worst", rate, "≥", 200_000

@@ -36,7 +36,7 @@ CHAPTERS = {
     "kneighbors": "01_tutorials/07_trust.ipynb",
     "load": "07_estimators/11_saving.ipynb",
     "loo_predict": "06_tuning/02_leave_out.ipynb",
-    "novelty": "06_tuning/16_novelty.ipynb",
+    "novelty": "06_tuning/17_novelty.ipynb",
     "partial_fit": "06_tuning/21_stream.ipynb",
     "predict_distances": "02_mlm/01_regression.ipynb",
     "predict_interval": "06_tuning/07_intervals.ipynb",

@@ -78,12 +78,12 @@ def sum_terms(
     _add_terms(A, B, weights, ends, columns.start, S, spare)
     return S
 
-# %% ../../nbs/12_core/40_terms.ipynb #71cc255c
+# %% ../../nbs/12_core/40_terms.ipynb #cf73ce97
 @compiled
 def weigh_terms(B: Array, G: Array, ends: Array, totals: Array) -> None:
     """Add to each feature's total its terms among the columns of `B`, times `G`.
 
-    `G` is symmetric, and each pair counts once.
+    `G` is symmetric, and each pair counts once: only its lower triangle is left.
     """
     for i in range(len(G)):
         for j in range(i, len(G)):  # so that a loop may run on to a whole vector

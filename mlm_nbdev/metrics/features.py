@@ -18,7 +18,7 @@ from ..core.threads import for_each_block
 from ..inputs.keys import TEXT
 from .columns import Categories, Measurements, with_calendar
 
-# %% ../../nbs/05_metrics/03_features.ipynb #a7478c96
+# %% ../../nbs/05_metrics/03_features.ipynb #47d54b15
 @dataclass(frozen=True)
 class TableFeatures:
     """The features of a table's rows: the squared ones, the ranks, and the codes."""
@@ -28,12 +28,16 @@ class TableFeatures:
     categories: Categories
     source: Indices  # for each feature, the caller's column
     ends: Indices  # where each of the three kinds begins, and the last ends
+    mix: Floats | None = None  # on a large table, L for the values and mean targets
 
     def __call__(self, X: Array) -> Array:
         X = with_calendar(X, self.dates)
         z, u, is_gap = self.measurements(X)
         code, effect = self.categories(X)
-        return np.concatenate([z, effect, u, u, code, is_gap], axis=1, dtype=np.float32)
+        values = (
+            [z, effect] if self.mix is None else [np.hstack([z, effect]) @ self.mix]
+        )
+        return np.concatenate([*values, u, u, code, is_gap], axis=1, dtype=np.float32)
 
     def ordered_by(self, X: Floats, Y: Floats) -> "TableFeatures":
         """These features, with the categories ordered by the targets `Y` of the rows `X`."""

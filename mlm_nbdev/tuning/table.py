@@ -6,7 +6,7 @@
 __all__ = ['ROWS_FOR_EACH_WEIGHT', 'MANY_COLUMNS', 'CONCENTRATED', 'FEWEST_GROUPS', 'held_out_folds', 'candidates', 'Learned',
            'starting_metric', 'learn_table']
 
-# %% ../../nbs/06_tuning/10_table.ipynb #a3729dbc
+# %% ../../nbs/06_tuning/10_table.ipynb #dde7a250
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +29,7 @@ from ..metrics.metric import Metric
 from ..metrics.table import TableMetric
 from ..mlm.targets import Targets
 from .gradient import unpack
+from .mixing import n_to_mix
 from .start import smooth_start
 from .trials import Table, Trial, best_trial, run_trials
 
@@ -67,7 +68,7 @@ def candidates(X: Floats, own: TableFeatures) -> list[tuple[Features, bool]]:
                 found.append((principal.leading(MOST_COMPONENTS // 2), False))
     return found
 
-# %% ../../nbs/06_tuning/10_table.ipynb #0d736470
+# %% ../../nbs/06_tuning/10_table.ipynb #1a713d80
 FEWEST_GROUPS = 12
 
 
@@ -104,10 +105,14 @@ def learn_table(
     if few or not own.ends[-1] or not np.ptp(table.Y, axis=0).any():
         return Learned(start)
 
-    folds = held_out_folds(table.group, own.ends[-1] + own.categories.n_effects)
+    n_mixed = n_to_mix(own, table.group.max() + 1)
+    n_learned = own.ends[-1] + own.categories.n_effects + n_mixed * (n_mixed - 1)
+    folds = held_out_folds(table.group, n_learned)
     trials: list[Trial] = []
     for features, tied in progress(candidates(table.X, own), label):
-        trials += run_trials(table, features, tied, folds)
+        trials += run_trials(
+            table, features, tied, folds, n_mixed if features is own else 0
+        )
     best = best_trial(table, trials, folds)
 
     unseen: list[tuple[Metric, Array]] = [

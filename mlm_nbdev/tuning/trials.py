@@ -6,8 +6,8 @@
 __all__ = ['HEAVIEST', 'LARGE_STEPS', 'STEPS', 'FOLD_STEPS', 'COMMON_WEIGHT_STEPS', 'TIED_STEPS', 'TEST_POINTS', 'HELD_OUT_SHARE',
            'HEAD_START', 'SHARPNESSES', 'Table', 'Trial', 'run_trials', 'best_trial']
 
-# %% ../../nbs/12_core/44_trials.ipynb #4f7ff75d
-from dataclasses import dataclass
+# %% ../../nbs/12_core/44_trials.ipynb #3cd76468
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import log_softmax
@@ -20,7 +20,14 @@ from ..metrics.features import Features, TableFeatures, in_blocks
 from ..metrics.table import TableMetric
 from ..mlm.targets import Numbers, Targets
 from .descent import descend
-from .gradient import Block, left_out_errors, solve_block, unpack
+from mlm_nbdev.tuning.gradient import (
+    Block,
+    gradient,
+    left_out_errors,
+    solve_block,
+    unpack,
+)
+from .mixing import Mixer
 
 # %% ../../nbs/12_core/44_trials.ipynb #c35c9139
 # No point weighs more than this many typical ones, nor less than its inverse.
@@ -75,7 +82,7 @@ class Table:
             self.has_classes,
         )
 
-# %% ../../nbs/12_core/44_trials.ipynb #995f55f9
+# %% ../../nbs/12_core/44_trials.ipynb #3a378889
 LARGE_STEPS, STEPS, FOLD_STEPS, COMMON_WEIGHT_STEPS, TIED_STEPS = 100, 70, 45, 14, 4
 
 
@@ -102,34 +109,41 @@ class Trial:
         return unpack(np.mean(self.thetas, axis=0))[2]
 
 
+def _count_steps(table: Table, tied: bool, n_folds: int) -> int:
+    if tied:
+        return COMMON_WEIGHT_STEPS
+    if n_folds > 1:
+        return FOLD_STEPS
+    return LARGE_STEPS if len(table.X) > limits.ALL_REFERENCES else STEPS
+
+
 def run_trials(
-    table: Table, features: Features, tied: bool, folds: list[Array]
+    table: Table, features: Features, tied: bool, folds: list[Array], n_mixed: int
 ) -> list[Trial]:
     """The trial of a whole descent and, if rows are held out, of its earlier stages."""
-    n_steps = LARGE_STEPS if len(table.X) > limits.ALL_REFERENCES else STEPS
-    n_steps = (
-        COMMON_WEIGHT_STEPS if tied else n_steps if len(folds) == 1 else FOLD_STEPS
-    )
+    n_steps = _count_steps(table, tied, len(folds))
     n_tied = n_steps if tied else TIED_STEPS
     own = [table.ordered(features, ~fold) for fold in folds]
+    mixer = Mixer(n_mixed, len(table.X))
 
     def learn(fold: int) -> Floats:
-        return descend(table.block(own[fold], ~folds[fold]), n_steps, n_tied, seed=fold)
+        points = table.block(own[fold], ~folds[fold])
+        return descend(points, n_steps, n_tied, fold, mixer if n_mixed else gradient)
 
     paths = map_blocks(learn, range(len(folds)))
     features = own[0] if len(folds) == 1 else table.ordered(features, slice(None))
-    stops = (
-        [n_steps] if tied or not folds[0].any() else [n_steps, n_steps * 2 // 5, n_tied]
-    )
-    return [
-        Trial(
-            features,
-            own,
-            [path[stop // 2 : stop].mean(axis=0) for path in paths],
-            stop == n_tied,
-        )
-        for stop in stops
-    ]
+
+    def trial(stop: int) -> Trial:
+        steps = slice(stop // 2, stop)
+        thetas = [path[steps].mean(axis=0) for path in paths]
+        if n_mixed and stop > n_tied:
+            assert isinstance(features, TableFeatures) and len(folds) == 1
+            mixed = replace(features, mix=np.mean(mixer.path[steps], axis=0))
+            return Trial(mixed, [mixed], thetas, tied=False)
+        return Trial(features, own, thetas, tied=stop == n_tied)
+
+    earlier = [] if tied or not folds[0].any() else [n_steps * 2 // 5, n_tied]
+    return [trial(stop) for stop in [n_steps, *earlier]]
 
 # %% ../../nbs/12_core/44_trials.ipynb #575df13f
 TEST_POINTS, HELD_OUT_SHARE = 480, 2 / 3

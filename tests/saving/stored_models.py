@@ -100,6 +100,7 @@ CASES = {
     ),
     "label_sets": (MLMClassifier(n_references=10), numbers, label_sets),
     "local": (MLMClassifier(metric="euclidean"), numbers, labels),
+    "mixed": (MLMRegressor(n_references=10), numbers, amounts),
     "onmlm": (ONMLMClassifier(random_state=np.random.RandomState(0)), numbers, labels),
     "srknn_classifier": (SRKNNClassifier(), numbers, labels),
     "srknn_regressor": (SRKNNRegressor(), numbers, two_outputs),
@@ -109,7 +110,8 @@ CASES = {
 def fit(name):
     model, inputs, targets = CASES[name]
     small = {"ALL_REFERENCES": 40, "OVERALL_REFERENCES": 10, "CELL_POINTS": 30}
-    with patch.dict(vars(limits), small if name == "local" else {}):
+    lowered = {"local": small, "mixed": {"VALIDATION_POINTS": 40}}
+    with patch.dict(vars(limits), lowered.get(name, {})):
         return model.fit(inputs(np.arange(80)), targets(np.arange(80)))
 
 
