@@ -59,7 +59,7 @@ def invert_lower(L: Array) -> Array:
     L[top, bottom] = 0
     return L
 
-# %% ../../nbs/12_core/08_cholesky.ipynb #8cab1496
+# %% ../../nbs/12_core/08_cholesky.ipynb #5a4092d5
 # A column of which the others explain all but this share is rounding error.
 SMALLEST_PIVOT = 1e-11
 
@@ -84,8 +84,10 @@ class GramFactor:
 
     def solve(self, cross: Floats) -> Floats:
         """The coefficients; of the leading columns only, if `cross` is short."""
-        C, used = np.zeros(cross.shape), slice(len(cross))
-        C[self.kept] = solve_factored(self.L[used, used], cross[self.kept])
+        if isinstance(self.kept, slice):
+            return solve_factored(self.L[: len(cross), : len(cross)], cross)
+        C = np.zeros(cross.shape)
+        C[self.kept] = solve_factored(self.L, cross[self.kept])
         return C
 
     def whiten(self, F: Floats) -> Floats:

@@ -16,7 +16,7 @@ from .blocks import BLOCK_CELLS, Array, Floats
 from .line import OnALine, RunningSums
 from .threads import cores, map_blocks
 
-# %% ../../nbs/12_core/09_sums.ipynb #9e933758
+# %% ../../nbs/12_core/09_sums.ipynb #68d0a977
 @dataclass(frozen=True)
 class Sums:
     """FᵀWF, of which only the lower triangle counts, and FᵀWΔ."""
@@ -54,21 +54,25 @@ def _even_blocks(n_rows: int, width: int) -> list[slice]:
 
 
 def accumulate(
-    features: Callable[[Floats], Floats],
+    features: Callable[[Floats, Floats | None], Floats],
     targets: Callable[[Array], Floats],
     X: Floats,
     y: Array,
     weight: Floats,
 ) -> Sums:
-    """The sums over some rows, where F is `features(X)` and Δ is `targets(y)`."""
-    width, n_targets = features(X[:1]).shape[1], targets(y[:1]).shape[1]
+    """The sums over some rows, where F is `features(X, out)` and Δ is `targets(y)`."""
+    width, n_targets = features(X[:1], None).shape[1], targets(y[:1]).shape[1]
     upper, cross = np.zeros((width, width)), np.zeros((n_targets, width))
     line = RunningSums(targets.anchors, width) if isinstance(targets, OnALine) else None
+    blocks = _even_blocks(len(X), width + (0 if line else n_targets))
+    # The blocks share one array, because fresh memory is slow to touch.
+    room = np.empty((1 + len(X) // max(1, len(blocks)), width))
     with cores() as n_threads:
         panels = _panels(width, n_threads)
         pairs = [*combinations(panels, 2), *zip(panels, panels, strict=True)]
-        for block in _even_blocks(len(X), width + (0 if line else n_targets)):
-            F, root = features(X[block]), np.sqrt(weight[block, None])
+        for block in blocks:
+            F = features(X[block], room[: block.stop - block.start])
+            root = np.sqrt(weight[block, None])
             if (root != 1).any():
                 F *= root
             tiles = [(upper[a, b], F[:, a], F[:, b]) for a, b in pairs]
@@ -78,5 +82,5 @@ def accumulate(
                 Delta = targets(y[block]) * root
                 tiles += [(cross[:, a], Delta, F[:, a]) for a in panels]
             map_blocks(_add_product, tiles)
-            del F, tiles  # before the next block is made
+            del tiles  # before the next Δ is made
     return Sums(upper.T, (line.products() if line else cross).T)

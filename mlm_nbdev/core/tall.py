@@ -43,7 +43,7 @@ def find_parents(D: DistancesTo) -> Indices:
     for_each_block(adopt, len(R), D.width)
     return parent
 
-# %% ../../nbs/12_core/20_tall.ipynb #4e175670
+# %% ../../nbs/12_core/20_tall.ipynb #189fc08c
 @dataclass(frozen=True)
 class Basis:
     """The columns F that stand in for the input distances in the regression."""
@@ -51,9 +51,10 @@ class Basis:
     D: DistancesTo
     parent: Indices
 
-    def __call__(self, X: Floats) -> Floats:
+    def __call__(self, X: Floats, out: Floats | None = None) -> Floats:
         """F for the rows of `X`: a distance, M - 1 differences, and a one."""
-        F, X = np.empty((len(X), len(self.parent) + 1)), self.D.prepare(X)
+        F = np.empty((len(X), len(self.parent) + 1)) if out is None else out
+        X = self.D.prepare(X)
 
         def fill(rows: slice) -> None:
             D = self.D.measure(X[rows])
@@ -69,7 +70,8 @@ class Basis:
         is_parent = csr_array(
             (np.ones(len(child)), (self.parent[child], child)), (len(C),) * 2
         )
-        return C - is_parent @ C
+        of_children = is_parent @ C
+        return np.subtract(C, of_children, out=of_children)
 
     @cached_property
     def roughness(self) -> Floats:

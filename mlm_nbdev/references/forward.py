@@ -31,7 +31,7 @@ def forward(sums: Sums, count: int, label: str | None = None) -> Indices:
         remainders.choose(first_best(gain))
     return np.array(remainders.chosen[1:])
 
-# %% ../../nbs/03_references/03_forward.ipynb #cba63a1a
+# %% ../../nbs/03_references/03_forward.ipynb #fa9f0e14
 def select_forward(
     rows: Rows, targets: Targets, metric: Metric, count: int, label: str | None = None
 ) -> Indices:
@@ -41,8 +41,8 @@ def select_forward(
     check_room(len(candidates), len(units), square=True)
     to_candidates = metric.to(rows.points[candidates])
 
-    def columns(X: Floats) -> Floats:
-        return np.pad(to_candidates(X), [(0, 0), (0, 1)], constant_values=1)
+    def columns(X: Floats, out: Floats | None) -> Floats:
+        return np.concatenate([to_candidates(X), np.ones((len(X), 1))], axis=1, out=out)
 
     def Delta(y: Array) -> Floats:
         return targets.distances(y) / units
