@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Round', 'gradients', 'rounds', 'learn_linear_map']
 
-# %% ../../nbs/06_tuning/11_learned.ipynb #2ba64876
+# %% ../../nbs/06_tuning/11_learned.ipynb #b712f4c3
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -15,7 +15,7 @@ from scipy.linalg import blas
 
 from ..core import limits
 from ..core.blocks import Array, Floats, progress
-from ..core.threads import lend_cores, map_blocks
+from ..core.threads import for_each_block, lend_cores, map_blocks
 from ..inputs.rows import Rows
 from ..inputs.sample import Sample, subset
 from ..metrics.metric import Euclidean, Metric
@@ -27,17 +27,19 @@ from .search import PenaltySearch
 from .table import Learned
 from .validation import Grouping
 
-# %% ../../nbs/06_tuning/11_learned.ipynb #b643174f
+# %% ../../nbs/06_tuning/11_learned.ipynb #510fad1d
 def gradients(model: Model, B: Floats, epsilon: float) -> Iterator[Floats]:
     """For each column of `B`, the gradient at every reference, in the mapped space."""
-    D, points = (
-        model.to_references(model.references),
-        model.metric.embed(model.references),
-    )
-    inverse = 1 / np.sqrt(D * D + epsilon**2)
+    points = model.metric.embed(model.references)
+    inverse = model.to_references(model.references)
+
+    def invert(rows: slice) -> None:
+        inverse[rows] = 1 / np.sqrt(inverse[rows] ** 2 + epsilon**2)
+
+    for_each_block(invert, *inverse.shape)
     padded = np.column_stack([points, np.ones(len(points))])
     for b in B.T:
-        with lend_cores(2 * D.size * padded.shape[1]):
+        with lend_cores(2 * inverse.size * padded.shape[1]):
             pulls = blas.dgemm(1.0, inverse.T, b[:, None] * padded)
         yield points * pulls[:, -1:] - pulls[:, :-1]
 
@@ -63,7 +65,7 @@ def rounds(
         if total:
             stretch = matrix_power(G / total, 0.25) if mixing else (G / total) ** 0.25
 
-# %% ../../nbs/06_tuning/11_learned.ipynb #18b3eee5
+# %% ../../nbs/06_tuning/11_learned.ipynb #ba621b75
 # The errors, and each fold's metric with the cases that it did not see.
 Round: TypeAlias = tuple[Floats, list[tuple[Metric, Array]]]
 
@@ -76,7 +78,7 @@ def _held_out_errors(
     fold = np.random.default_rng(0).permutation(label.max() + 1)[label] % 3
     chains = [rounds(rows[fold != k], targets, centre, scale, mixing) for k in range(3)]
     while True:
-        results = map_blocks(lambda chain: next(chain), chains)
+        results = map_blocks(next, chains)
         errors = np.empty(len(rows))
         for k, (model, _) in enumerate(results):
             test = rows[fold == k]
@@ -110,9 +112,12 @@ def _contest(
     """The winner's starting scales, whether it uses all of G, its round and its folds."""
     share = rows.weight / rows.weight.sum()
     winner: tuple[Floats, bool, int, list[tuple[Metric, Array]]] = scale, False, 0, []
-    best = baseline = next(_held_out_errors(rows, targets, centre, scale, False))[0]
+    diagonal = _held_out_errors(rows, targets, centre, scale, False)
+    standardised = next(diagonal)
+    best = baseline = standardised[0]
     for mixing in [False, True] if rows.X.shape[1] <= 1000 else [False]:
-        history = islice(_held_out_errors(rows, targets, centre, scale, mixing), 12)
+        whole = _held_out_errors(rows, targets, centre, scale, True)
+        history = islice(whole if mixing else chain([standardised], diagonal), 12)
         number, (errors, folds) = _best_round(progress(history, label), share)
         if share @ errors < share @ best and _clearly_better(errors, baseline, share):
             winner, best = (scale, mixing, number, folds), errors
