@@ -12,7 +12,7 @@ from benchmarks import raw_tables
 from benchmarks.measure import save, timed
 from benchmarks.tables import compile_first, text_columns
 from mlm_nbdev import MLMRegressor
-from mlm_nbdev.tuning import fitted
+from mlm_nbdev.tuning import fit
 
 CONFIDENCE = 0.9
 FITTING_SHARE = 0.75  # of MAPIE's rows; it conformalises on the others
@@ -31,14 +31,14 @@ def judge(ends, predicted, y):
 
 
 def ours(X, y, X_test, y_test):
-    spent, calibrate = [], fitted.calibrate
+    spent, calibrate = [], fit.calibrate
 
     def timed_calibrate(*arguments):
         result, seconds = timed(calibrate, *arguments)
         spent.append(seconds)
         return result
 
-    with patch.object(fitted, "calibrate", timed_calibrate):
+    with patch.object(fit, "calibrate", timed_calibrate):
         model, seconds = timed(MLMRegressor().fit, X, y)
     scores = judge(
         model.predict_interval(X_test, CONFIDENCE), model.predict(X_test), y_test
