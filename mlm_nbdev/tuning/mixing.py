@@ -24,11 +24,10 @@ def gradient_for_mix(X: Array, L: Floats, weights: Array, G: Array) -> Floats:
     for_values = 2 * weights * (G.sum(axis=1)[:, None] * V - G @ V)
     return X.T @ for_values
 
-# %% ../../nbs/06_tuning/15_mixing.ipynb #03331418
+# %% ../../nbs/06_tuning/15_mixing.ipynb #2559071f
 UNMIXED_STEPS = 10
-MIX_STEP = (
-    0.0125  # a steady gradient takes an entry most of the way to one in a whole descent
-)
+# A steady gradient takes an entry most of the way to one in a whole descent.
+MIX_STEP = 0.0125
 MIX_PULL = 20  # in rows, towards the identity
 SHRINKAGE = 0.25  # of a step
 
