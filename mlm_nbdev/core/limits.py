@@ -6,9 +6,10 @@
 __all__ = ['SAMPLE_ROWS', 'ALL_REFERENCES', 'PAPERS_REFERENCES', 'OVERALL_REFERENCES', 'CELL_POINTS', 'LOCAL_ROWS',
            'LOCAL_NUMBERS', 'AUTOMATIC_REFERENCES', 'AUTOMATIC_OPERATIONS', 'OTHER_METRIC_REFERENCES',
            'VALIDATION_POINTS', 'CLASS_VALIDATION_POINTS', 'GROUP_POINTS', 'PILOT_POINTS', 'CHECK_POINTS',
-           'NEIGHBORHOOD_POINTS', 'FORWARD_CANDIDATES', 'BLOCK_POINTS', 'LARGE_BLOCK_POINTS', 'LEARNING_POINTS']
+           'NEIGHBORHOOD_POINTS', 'FORWARD_CANDIDATES', 'BLOCK_POINTS', 'LARGE_BLOCK_POINTS', 'LEARNING_POINTS',
+           'can_spare_rows']
 
-# %% ../../nbs/12_core/04_limits.ipynb #d0cf10d0
+# %% ../../nbs/12_core/04_limits.ipynb #020ab142
 # Metrics, references and groups are chosen on this many distinct rows. It is four
 # times the most references that a selector is likely to take from it.
 SAMPLE_ROWS = 20_000
@@ -65,3 +66,8 @@ LARGE_BLOCK_POINTS = 480
 
 # A linear map is learned on this many points, by a few dozen fits.
 LEARNING_POINTS = 2000
+
+
+def can_spare_rows(n_groups: int) -> bool:
+    """Whether one distance can do without the rows that test it, so that folds are not needed."""
+    return n_groups >= 2 * VALIDATION_POINTS

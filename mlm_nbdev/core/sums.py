@@ -16,7 +16,7 @@ from .blocks import BLOCK_CELLS, Array, Floats
 from .line import OnALine, RunningSums
 from .threads import cores, map_blocks
 
-# %% ../../nbs/12_core/09_sums.ipynb #68d0a977
+# %% ../../nbs/12_core/09_sums.ipynb #914fa8ee
 @dataclass(frozen=True)
 class Sums:
     """FᵀWF, of which only the lower triangle counts, and FᵀWΔ."""
@@ -82,5 +82,4 @@ def accumulate(
                 Delta = targets(y[block]) * root
                 tiles += [(cross[:, a], Delta, F[:, a]) for a in panels]
             map_blocks(_add_product, tiles)
-            del tiles  # before the next Δ is made
     return Sums(upper.T, (line.products() if line else cross).T)

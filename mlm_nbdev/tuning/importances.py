@@ -15,7 +15,7 @@ from ..core.terms import sum_terms
 from ..metrics.features import Features, TableFeatures
 from ..metrics.table import TableMetric, level_off
 
-# %% ../../nbs/06_tuning/16_importances.ipynb #698883a2
+# %% ../../nbs/06_tuning/16_importances.ipynb #2ccce89a
 N_DRAWS = 256  # an importance is then known to about a tenth of itself
 
 
@@ -34,14 +34,17 @@ def total_effects(
     for column in np.unique(source):
         own = source == column
         changed = np.flatnonzero(own | is_mixed if own[is_mixed].any() else own)
-        rest = np.maximum(0, S - _partial_sums(metric, L, x, R, changed))
-        S_m = rest + _partial_sums(metric, L, np.where(own, x_m, x), R, changed)
-        S_n = rest + _partial_sums(metric, L, np.where(own, x_n, x), R, changed)
+        before = x[:, changed]
+        with_m = np.where(own[changed], x_m[:, changed], before)
+        with_n = np.where(own[changed], x_n[:, changed], before)
+        rest = np.maximum(0, S - _partial_sums(metric, L, before, R, changed))
+        S_m = rest + _partial_sums(metric, L, with_m, R, changed)
+        S_n = rest + _partial_sums(metric, L, with_n, R, changed)
         change = (level_off(S_m, metric.power) - level_off(S_n, metric.power)) @ B
         effects[column] = np.mean(change**2)
     return effects
 
-# %% ../../nbs/06_tuning/16_importances.ipynb #81adf323
+# %% ../../nbs/06_tuning/16_importances.ipynb #00eafaa7
 def _without_mix(features: Features) -> tuple[Features, Floats]:
     """The features before they are mixed, and L, which may be empty."""
     if isinstance(features, TableFeatures) and features.mix is not None:
@@ -52,7 +55,9 @@ def _without_mix(features: Features) -> tuple[Features, Floats]:
 def _partial_sums(
     metric: TableMetric, L: Floats, F: Array, R: Array, some: Indices
 ) -> Array:
-    """The sums s between the unmixed rows `F` and `R`, over `some` features alone."""
-    F = np.concatenate([F[:, : len(L)] @ L, F[:, len(L) :]], axis=1, dtype=np.float32)
+    """The sums s to the references `R` over `some` features, which `F` holds unmixed."""
+    F = F.copy()
+    if (some < len(L)).any():  # then all the mixed features are among them, and first
+        F[:, : len(L)] = F[:, : len(L)] @ L
     ends = some.searchsorted(metric.features.ends)
-    return sum_terms(F[:, some].copy(), R[:, some].T.copy(), metric.weights[some], ends)
+    return sum_terms(F, R[:, some].T.copy(), metric.weights[some], ends)

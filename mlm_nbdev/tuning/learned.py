@@ -65,7 +65,7 @@ def rounds(
         if total:
             stretch = matrix_power(G / total, 0.25) if mixing else (G / total) ** 0.25
 
-# %% ../../nbs/06_tuning/11_learned.ipynb #ba621b75
+# %% ../../nbs/06_tuning/11_learned.ipynb #3d8c5847
 # The errors, and each fold's metric with the cases that it did not see.
 Round: TypeAlias = tuple[Floats, list[tuple[Metric, Array]]]
 
@@ -115,9 +115,11 @@ def _contest(
     diagonal = _held_out_errors(rows, targets, centre, scale, False)
     standardised = next(diagonal)
     best = baseline = standardised[0]
-    for mixing in [False, True] if rows.X.shape[1] <= 1000 else [False]:
-        whole = _held_out_errors(rows, targets, centre, scale, True)
-        history = islice(whole if mixing else chain([standardised], diagonal), 12)
+    histories: dict[bool, Iterator[Round]] = {False: chain([standardised], diagonal)}
+    if rows.X.shape[1] <= 1000:
+        histories[True] = _held_out_errors(rows, targets, centre, scale, True)
+    for mixing, endless in histories.items():
+        history = islice(endless, 12)
         number, (errors, folds) = _best_round(progress(history, label), share)
         if share @ errors < share @ best and _clearly_better(errors, baseline, share):
             winner, best = (scale, mixing, number, folds), errors

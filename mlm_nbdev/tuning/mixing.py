@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNMIXED_STEPS', 'MIX_STEP', 'MIX_PULL', 'SHRINKAGE', 'MOST_MIXED', 'gradient_for_mix', 'Mixer', 'n_to_mix']
 
-# %% ../../nbs/06_tuning/15_mixing.ipynb #51e47323
+# %% ../../nbs/06_tuning/15_mixing.ipynb #3a3044c0
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..core import limits
 from ..core.blocks import Array, Floats
 from ..metrics.features import TableFeatures
 from .descent import Adam
-from .gradient import Block, gradients, unpack
+from .gradient import Block, gradient_with_pairs, unpack
 
 # %% ../../nbs/06_tuning/15_mixing.ipynb #c8f9987a
 def gradient_for_mix(X: Array, L: Floats, weights: Array, G: Array) -> Floats:
@@ -24,7 +24,7 @@ def gradient_for_mix(X: Array, L: Floats, weights: Array, G: Array) -> Floats:
     for_values = 2 * weights * (G.sum(axis=1)[:, None] * V - G @ V)
     return X.T @ for_values
 
-# %% ../../nbs/06_tuning/15_mixing.ipynb #2559071f
+# %% ../../nbs/06_tuning/15_mixing.ipynb #adde1571
 UNMIXED_STEPS = 10
 # A steady gradient takes an entry most of the way to one in a whole descent.
 MIX_STEP = 0.0125
@@ -43,7 +43,7 @@ class Mixer:
     def __call__(self, block: Block, theta: Floats) -> Floats:
         X, F = block.F[:, : self.size], block.F.copy()
         F[:, : self.size] = X @ self.L
-        for_theta, G = gradients(replace(block, F=F), theta)
+        for_theta, G = gradient_with_pairs(replace(block, F=F), theta)
         if len(self.path) >= UNMIXED_STEPS:
             self.step(X, unpack(theta)[0][: self.size], G + G.T)
         self.path.append(self.L)
@@ -60,7 +60,7 @@ class Mixer:
         added -= added.clip(-SHRINKAGE * step, SHRINKAGE * step)
         self.L = np.eye(self.size) + added
 
-# %% ../../nbs/06_tuning/15_mixing.ipynb #aa16c33c
+# %% ../../nbs/06_tuning/15_mixing.ipynb #d6ad8fcf
 # The gradients of more columns than this are too noisy for one descent.
 MOST_MIXED = 64
 
@@ -68,5 +68,4 @@ MOST_MIXED = 64
 def n_to_mix(features: TableFeatures, n_groups: int) -> int:
     """How many of the first features are mixed: all the values and mean targets, or none."""
     size = len(features.measurements.varies) + len(features.categories.ordered_columns)
-    can_spare_rows = n_groups >= 2 * limits.VALIDATION_POINTS
-    return size if can_spare_rows and 2 <= size <= MOST_MIXED else 0
+    return size if limits.can_spare_rows(n_groups) and 2 <= size <= MOST_MIXED else 0

@@ -33,7 +33,7 @@ from .mixing import n_to_mix
 from .start import smooth_start
 from .trials import Table, Trial, best_trial, run_trials
 
-# %% ../../nbs/06_tuning/10_table.ipynb #3518489f
+# %% ../../nbs/06_tuning/10_table.ipynb #2a7ad9d5
 ROWS_FOR_EACH_WEIGHT = 20
 
 
@@ -43,7 +43,7 @@ def held_out_folds(group: Indices, n_weights: int) -> list[Array]:
     place = np.random.default_rng(0).permutation(n_groups)[group]
     if n_groups >= ROWS_FOR_EACH_WEIGHT * n_weights:
         return [np.zeros(len(group), bool)]
-    if n_groups >= 2 * limits.VALIDATION_POINTS:
+    if limits.can_spare_rows(n_groups):
         return [place < min(n_groups // 4, limits.VALIDATION_POINTS)]
     return [place % 3 == fold for fold in range(3)]
 
